@@ -1,0 +1,116 @@
+"""Reading what users type: TOML files, dotted overrides and checked structures."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from highground.game.errors import InputError, unknown
+
+T = TypeVar("T")
+Document = dict[str, Any]
+StrPath = str | PathLike[str]
+
+MAX_TOML_BYTES = 4 << 20
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Name the file or key in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{place}: {error.strerror or error}") from None
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A file's bytes. One past `limit` is refused before it is read."""
+    if path.exists() and not path.is_file():
+        raise InputError("this is not a file")
+    if path.stat().st_size > limit:
+        raise InputError(f"the file is larger than the limit of {limit >> 20} MiB")
+    return path.read_bytes()
+
+
+def read_toml(path: Path) -> Document:
+    with located(path):
+        try:
+            return tomllib.loads(read_bytes(path, MAX_TOML_BYTES).decode("utf-8-sig"))
+        except UnicodeDecodeError:
+            raise InputError("this is not UTF-8 text; save it as UTF-8") from None
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"this is not valid TOML: {error}") from None
+
+
+def find_file(what: str, name: StrPath, bundled: Mapping[str, Path], folder: Path = Path()) -> Path:
+    """The file behind a bundled name, in any letter case, or a path relative to `folder`."""
+    if isinstance(name, str) and name.lower() in bundled:
+        return bundled[name.lower()]
+    path = folder / Path(name).expanduser()
+    if path.exists() or path.suffix or len(Path(name).parts) > 1:
+        return path
+    raise unknown(what, str(name), bundled)
+
+
+def toml_files(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def parse_value(text: str) -> Any:
+    """A value typed on a command line: TOML where it is valid TOML, and otherwise the text.
+
+    >>> parse_value("0.5"), parse_value("[1, 2]"), parse_value("b")
+    (0.5, [1, 2], 'b')
+    """
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:
+    """`base` with `changes` laid over it, table by table. Keys may be dotted.
+
+    >>> merged({"rules": {"rounds": 7, "limp": 1}}, {"rules.rounds": 9})
+    {'rules': {'rounds': 9, 'limp': 1}}
+    """
+    result = dict(base)
+    for dotted, value in changes.items():
+        key, _, rest = str(dotted).partition(".")
+        if rest:
+            value = {rest: value}
+        if isinstance(value, Mapping):
+            old = result.get(key)
+            value = merged(old if isinstance(old, Mapping) else {}, value)
+        result[key] = value
+    return result
+
+
+def convert(data: object, kind: type[T]) -> T:
+    """Check plain data against a msgspec type, and suggest the nearest name for an unknown key."""
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at ")
+        if key := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
+            cause = str(unknown("key", key[1], _field_names(kind, place)))
+        else:
+            cause = cause[0].lower() + cause[1:].replace("`object`", "`table`")
+        place = place.strip("`$.")
+        raise InputError(f"{place}: {cause}" if place else cause) from None
+
+
+def _field_names(kind: object, place: str) -> list[str]:
+    """The keys of the structure that a msgspec path such as `$.spawns` leads to."""
+    info: Any = msgspec.inspect.type_info(kind)
+    for name in re.findall(r"\.(\w+)", place):
+        fields = getattr(info, "fields", ())
+        info = next((field.type for field in fields if field.encode_name == name), None)
+    return [field.encode_name for field in getattr(info, "fields", ())]

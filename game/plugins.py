@@ -1,0 +1,79 @@
+"""Users' own code: files that they name, and the classes and functions that they hand in."""
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from highground.game.errors import InputError, PluginError
+from highground.game.inputs import StrPath, located, read_bytes
+
+_MAX_SOURCE_BYTES = 64 << 20
+_NOT_USERS = ("highground.", "esper", "numba.", "numpy.")
+
+
+def import_file(path: StrPath) -> ModuleType:
+    """Run a Python file as a module, once for each version of it. It can import its neighbours."""
+    with located(path):
+        file = Path(path).expanduser().resolve()
+        source = read_bytes(file, _MAX_SOURCE_BYTES)
+    name = f"highground_plugin_{hashlib.sha256(bytes(file) + source).hexdigest()[:16]}"
+    if name not in sys.modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(file)
+        if str(file.parent) not in sys.path:
+            sys.path.append(str(file.parent))
+        try:
+            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            del sys.modules[name]
+            raise failure(f"importing {path}", error) from error
+    return sys.modules[name]
+
+
+def failure(what: str, error: BaseException) -> PluginError:
+    """An error that says where in the user's code an exception came from."""
+    lines = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not frame.f_globals.get("__name__", "").startswith(_NOT_USERS)
+    ]
+    place = lines[-1] if lines else ""
+    return PluginError(f"{what} raised {type(error).__name__}{place}: {error}")
+
+
+def source_name(plugin: Any) -> str:
+    """The name that a save knows a function, a class or an instance's class by."""
+    name: str = getattr(plugin, "__name__", type(plugin).__name__)
+    return name
+
+
+class Plugins:
+    """What a user has handed in for a save to use, by name. It notes what was asked for in vain."""
+
+    def __init__(self, given: Iterable[Any] = ()) -> None:
+        self.given = [given] if isinstance(given, str | PathLike) else list(given)
+        self.missing: set[str] = set()
+        self._by_name: dict[str, Any] = {}
+        named: dict[str, Any] = {}
+        for item in self.given:
+            if isinstance(item, str | PathLike):
+                item = import_file(item)
+            if isinstance(item, ModuleType):
+                found = (value for value in vars(item).values() if callable(value))
+                self._by_name.update({source_name(value): value for value in found})
+            elif named.setdefault(source_name(item), item) is not item:
+                raise InputError(f"two plugins are both called {source_name(item)!r}")
+        self._by_name.update(named)
+
+    def get(self, name: str) -> Any:
+        return self._by_name.get(name)
+
+    def need(self, name: str) -> Any:
+        if name not in self._by_name:
+            self.missing.add(name)
+        return self.get(name)

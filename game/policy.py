@@ -1,0 +1,147 @@
+"""What a policy is: the two base classes, and the text that names one."""
+
+import inspect
+import re
+import typing
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from highground.game.errors import HighgroundError, InputError, unknown
+from highground.game.inputs import convert, located, parse_value
+from highground.game.jit import Kernel
+from highground.game.plugins import failure, import_file
+from highground.game.registry import POLICIES
+from highground.game.values import attributes, set_attributes
+
+HUMAN = "human"
+_ARGUMENTS = "_highground_arguments"
+
+
+class Policy:
+    """Picks one option at each of its side's decisions.
+
+    Its *parameters* are the arguments of its constructor, and its *memory* is its attributes.
+    Both are saved with the match.
+    """
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        policy = super().__new__(cls)
+        vars(policy)[_ARGUMENTS] = args, kwargs
+        return policy
+
+    def choose(self, view: Any) -> int:
+        """An index into `view.options`. For chance, draw from `view.rng`."""
+        raise NotImplementedError(f"{type(self).__name__} has no choose method")
+
+    def parameters(self) -> dict[str, Any]:
+        """The arguments that it was made with, and the defaults for the rest."""
+        args, kwargs = vars(self)[_ARGUMENTS]
+        declared = parameters_of(type(self))
+        defaults = {name: item.default for name, item in declared.items()}
+        return defaults | dict(zip(declared, args, strict=False)) | dict(kwargs)
+
+    def remember(self) -> Any:
+        """What to save. Override it, and `recall`, to leave out what cannot be: a model, a file."""
+        return {name: value for name, value in attributes(self).items() if name != _ARGUMENTS}
+
+    def recall(self, memory: Any) -> None:
+        """Take back what `remember` gave. The policy has just been made from its parameters."""
+        set_attributes(self, {**memory, _ARGUMENTS: vars(self)[_ARGUMENTS]})
+
+
+class CompiledPolicy(Policy):
+    """A policy that runs inside the batch loop. Its memory is `seat.memory`."""
+
+    def kernel_for(self, ruleset: str) -> Kernel:
+        """A kernel that takes the state, the context and a `Seat`, and returns the pick."""
+        raise NotImplementedError(f"{type(self).__name__} has no kernel_for method")
+
+    def settings(self) -> Sequence[float]:
+        """What the kernel finds in `seat.settings`: by default, the parameters in order."""
+        return list(self.parameters().values())
+
+    def remember(self) -> Any:
+        return {}
+
+    def recall(self, memory: Any) -> None:
+        pass
+
+
+def parameters_of(kind: type[Policy]) -> dict[str, inspect.Parameter]:
+    declared = list(inspect.signature(kind.__init__).parameters.values())[1:]
+    return {
+        item.name: item
+        for item in declared
+        if item.kind not in (item.VAR_POSITIONAL, item.VAR_KEYWORD)
+    }
+
+
+def parse_policy(text: str, folder: Path = Path()) -> Policy | None:
+    """`NAME` or `FILE.py:Class`, then any `,key=value`. A human is None."""
+    name, *pairs = re.split(r"\s*,\s*(?=\w+\s*=)", text.strip())
+    if name.lower() == HUMAN and not pairs:
+        return None
+    file, _, attribute = name.rpartition(":")
+    if file.lower().endswith(".py"):
+        found = vars(import_file(folder / Path(file).expanduser()))
+        if not is_policy_class(found.get(attribute)):
+            policies = [key for key, value in found.items() if is_policy_class(value)]
+            raise InputError(f"{file}: {unknown('Policy subclass', attribute, policies)}")
+        kind = found[attribute]
+    elif name.lower().endswith(".py"):
+        raise InputError(f"name the class as well as the file: {name}:MyPolicy")
+    elif "," in name:
+        raise InputError(f"{text!r}: write each parameter as ,key=value")
+    else:
+        kind = POLICIES.load(name)
+    with located(name):
+        texts: dict[str, str] = {}
+        for key, _, value in (pair.partition("=") for pair in pairs):
+            if texts.setdefault(key.strip(), value.strip()) != value.strip():
+                raise InputError(f"{key} is given twice")
+        return make_policy(kind, {key: _typed(kind, key, value) for key, value in texts.items()})
+
+
+def _typed(kind: type[Policy], key: str, text: str) -> Any:
+    """A typed-in value, as the kind of value that the parameter's annotation or default is."""
+    declared = parameters_of(kind).get(key)
+    if declared is None:
+        return parse_value(text)
+    wanted = declared.annotation
+    if wanted is declared.empty:
+        wanted = float if type(declared.default) is int else type(declared.default)
+    simple = {known.__name__: known for known in (bool, int, float, str)}
+    wanted = simple.get(wanted, wanted) if isinstance(wanted, str) else wanted
+    if wanted is str:
+        return text
+    value = parse_value(text.lower() if wanted is bool else re.sub(r"^\.(?=\d)", "0.", text))
+    if wanted not in simple.values() and typing.get_origin(wanted) is not typing.Annotated:
+        return value
+    with located(key):
+        converted = convert(value, wanted)
+    return value if declared.annotation is declared.empty else converted
+
+
+def make_policy(kind: type[Policy], parameters: Mapping[str, Any]) -> Policy:
+    if not is_policy_class(kind):
+        raise InputError(f"{kind!r} is not a subclass of highground.game.Policy")
+    declared = parameters_of(kind)
+    takes_any = kind.__init__ is not object.__init__ and inspect.getfullargspec(kind.__init__).varkw
+    for key in parameters:
+        if key not in declared and not takes_any:
+            raise unknown("parameter", key, declared)
+    for key, item in declared.items():
+        if item.default is item.empty and key not in parameters:
+            raise InputError(f"the parameter {key!r} has no default; add ,{key}=VALUE")
+    try:
+        return kind(**parameters)
+    except HighgroundError:
+        raise
+    except Exception as error:
+        raise failure(f"making the policy {kind.__name__}", error) from error
+
+
+def is_policy_class(candidate: object) -> bool:
+    bases = (Policy, CompiledPolicy)
+    return isinstance(candidate, type) and issubclass(candidate, Policy) and candidate not in bases

@@ -1,0 +1,266 @@
+"""Declaring state once, as classes with typed fields that become numpy records.
+
+A kernel is handed the numpy record, and the class is only its type annotation. Python code is
+handed an instance of the class, which is a checked view of the same bytes.
+"""
+
+import inspect
+import math
+import mmap
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, get_args, overload
+
+import numpy as np
+
+from highground.game.errors import InputError, unknown
+from highground.game.inputs import Document
+
+T = TypeVar("T")
+R = TypeVar("R", bound="Record")
+
+_DEFAULT_DTYPES = {int: "<i4", float: "<f8", bool: "?"}
+_LAZY_BYTES = 1 << 20
+
+
+def _rounded_up(size: int, multiple: int) -> int:
+    return -(-size // multiple) * multiple
+
+
+class Array(Protocol[T]):
+    """The annotation of a fixed-size array field."""
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Array[T]": ...
+    def __setitem__(self, index: int, value: T) -> None: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[T]: ...
+
+
+class Field:
+    """One named field: how it is stored, which values it takes, and its view from Python."""
+
+    name: str
+    kind: type
+    dtype: np.dtype[Any]
+    alignment: int
+
+    def __init__(
+        self,
+        low: float | None = None,
+        high: float | None = None,
+        stored: str | None = None,
+        size: int | None = None,
+    ) -> None:
+        self.low, self.high, self.stored, self.size = low, high, stored, size
+
+    def bind(self, name: str, annotation: Any) -> None:
+        self.name = name
+        self.kind = annotation if self.size is None else get_args(annotation)[0]
+        if issubclass(self.kind, Record):
+            self.dtype, self.alignment = self.kind.dtype, self.kind._alignment
+        else:
+            self.dtype = np.dtype(self.stored or _DEFAULT_DTYPES[self.kind])
+            self.alignment = self.dtype.itemsize
+        if self.kind is int and self.low is None:
+            self.low, self.high = np.iinfo(self.dtype).min, np.iinfo(self.dtype).max
+
+    def checked(self, value: Any, place: str) -> Any:
+        """The value, if this field can hold it. Kernels check nothing, so all writes come here."""
+        is_flag = isinstance(value, bool | np.bool_)
+        if self.kind is bool:
+            if not is_flag:
+                raise InputError(f"{place} must be true or false, not {value!r:.40}")
+            return value
+        accepted = (int, np.integer) if self.kind is int else (int, float, np.integer, np.floating)
+        if is_flag or not isinstance(value, accepted):
+            expected = "a whole number" if self.kind is int else "a number"
+            raise InputError(f"{place} must be {expected}, not {value!r:.40}")
+        low = -math.inf if self.low is None else self.low
+        high = math.inf if self.high is None else self.high
+        if not low <= value <= high:
+            raise InputError(f"{place} must be from {low} to {high}, not {value}")
+        return value
+
+    def read(self, locate: Callable[[], Any], key: str | int, touch: Callable[[], None]) -> Any:
+        if issubclass(self.kind, Record):
+            return self.kind.viewing(lambda: locate()[key], touch)
+        return locate()[key].item()
+
+    def __get__(self, view: "Record | None", owner: type) -> Any:
+        if view is None:
+            return self
+        if self.size is not None:
+            return ArrayView(self, lambda: view._locate()[self.name], view._touch)
+        return self.read(lambda: view._locate(), self.name, view._touch)
+
+    def __set__(self, view: "Record", value: Any) -> None:
+        place = f"{type(view).__name__}.{self.name}"
+        if self.size is not None or issubclass(self.kind, Record):
+            raise InputError(f"{place} cannot be replaced whole; set its items or fields")
+        if self.name in view._fixed:
+            raise InputError(f"{place} is kept by the world; add or remove things through it")
+        view._touch()
+        view._locate()[self.name] = self.checked(value, place)
+
+
+def bounded(low: float, high: float, stored: str | None = None) -> Any:
+    """A number that saves and Python code may only set within these bounds."""
+    return Field(low, high, stored)
+
+
+def stored_as(dtype: str) -> Any:
+    """A number with a numpy type other than int32 or float64."""
+    return Field(stored=dtype)
+
+
+def array(
+    size: int, stored: str | None = None, low: float | None = None, high: float | None = None
+) -> Any:
+    return Field(low, high, stored, size)
+
+
+class ArrayView(Generic[T]):
+    def __init__(self, field: Field, locate: Callable[[], Any], touch: Callable[[], None]) -> None:
+        self._field, self._locate, self._touch = field, locate, touch
+
+    def __len__(self) -> int:
+        return len(self._locate())
+
+    def __getitem__(self, index: int) -> Any:
+        return self._field.read(self._locate, range(len(self))[operator.index(index)], self._touch)
+
+    def __setitem__(self, index: int, value: T) -> None:
+        self._touch()
+        self._locate()[index] = self._field.checked(value, f"{self._field.name}[{index}]")
+
+    def __repr__(self) -> str:
+        return repr([self[index] for index in range(len(self))])
+
+
+class Record:
+    """A fixed layout of named fields. `int` is stored as int32 and `float` as float64."""
+
+    __slots__ = ("_locate", "_touch")
+    dtype: ClassVar[np.dtype[Any]]
+    fields: ClassVar[dict[str, Field]] = {}
+    _alignment: ClassVar[int]
+    _fixed: ClassVar[frozenset[str]] = frozenset()
+    _locate: Callable[[], Any]
+    _touch: Callable[[], None]
+
+    def __init_subclass__(cls) -> None:
+        cls.fields = dict(cls.fields)
+        for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
+            field = cls.__dict__.get(name) or Field()
+            field.bind(name, annotation)
+            setattr(cls, name, field)
+            cls.fields[name] = field
+        # Laid out as C would. numpy's own `align` overlooks nested `np.record` types.
+        layout: Any = {"names": list(cls.fields), "formats": [], "offsets": []}
+        end = 0
+        for field in cls.fields.values():
+            stored = field.dtype if field.size is None else np.dtype((field.dtype, (field.size,)))
+            layout["formats"].append(stored)
+            layout["offsets"].append(_rounded_up(end, field.alignment))
+            end = layout["offsets"][-1] + stored.itemsize
+        cls._alignment = max((field.alignment for field in cls.fields.values()), default=1)
+        layout["itemsize"] = _rounded_up(end, cls._alignment)
+        cls.dtype = np.dtype((np.record, np.dtype(layout)))
+
+    def __init__(self, **values: Any) -> None:
+        """A record with bytes of its own, zero wherever no value is given."""
+        own = np.zeros(1, self.dtype)[0]
+        self._locate, self._touch = lambda: own, lambda: None
+        for name, value in values.items():
+            setattr(self, name, value)
+
+    @classmethod
+    def viewing(cls, locate: Callable[[], Any], touch: Callable[[], None]) -> Self:
+        """A view of the record that `locate` finds, which calls `touch` before each write."""
+        view = cls.__new__(cls)
+        view._locate, view._touch = locate, touch
+        return view
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in self.fields and name not in Record.__slots__:
+            raise unknown(f"field of {type(self).__name__}", name, self.fields)
+        object.__setattr__(self, name, value)
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={getattr(self, name)!r}" for name in self.fields if name != "present")
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
+class Component(Record):
+    """A part of an entity. Where an entity lacks it, `present` and every field are zero."""
+
+    _fixed = frozenset({"present"})
+    present: bool
+
+
+class Entity(Record):
+    """A row of a table: an id, then one field for each component that it may have."""
+
+    _fixed = frozenset({"id"})
+    id: int = bounded(1, 2**31 - 1)
+
+
+def allocate(kind: type[R]) -> tuple[R, memoryview]:
+    """A zeroed numpy record as kernels take it, and its bytes.
+
+    A large one is mapped, so that only the pages in use take memory: that is how one compiled
+    type serves the smallest match and the largest.
+    """
+    size = _rounded_up(kind.dtype.itemsize, 8)
+    buffer = mmap.mmap(-1, size, access=mmap.ACCESS_COPY) if size > _LAZY_BYTES else bytearray(size)
+    return np.frombuffer(buffer, kind.dtype, count=1)[0], memoryview(buffer)
+
+
+def dump_record(kind: type[Record], record: Any) -> Document:
+    """A numpy record as plain data, by field name. Absent components are left out."""
+    return _named(kind, record.item())
+
+
+def _named(kind: type[Record], values: tuple[Any, ...]) -> Document:
+    document: Document = {}
+    for (name, field), value in zip(kind.fields.items(), values, strict=True):
+        if not issubclass(field.kind, Record):
+            if name != "present":
+                document[name] = value if field.size is None else value.tolist()
+        elif field.size is not None:
+            document[name] = [_named(field.kind, item) for item in value.tolist()]
+        elif not issubclass(field.kind, Component) or value[0]:
+            document[name] = _named(field.kind, value)
+    return document
+
+
+def fill_record(kind: type[Record], record: Any, document: object, place: str) -> None:
+    """Write plain data into a zeroed numpy record, checking every name and value."""
+    if not isinstance(document, Mapping):
+        raise InputError(f"{place} must be a table, not {document!r:.40}")
+    for name in document:
+        if name not in kind.fields or name == "present":
+            raise InputError(f"{place}: {unknown('key', name, kind.fields.keys() - {'present'})}")
+    for name, field in kind.fields.items():
+        if name == "present":
+            record[name] = True
+        elif name not in document:
+            if not issubclass(field.kind, Component):
+                raise InputError(f"{place}.{name} is missing")
+        elif field.size is None:
+            _fill_item(field, record, name, document[name], f"{place}.{name}")
+        elif isinstance(document[name], list) and len(document[name]) == field.size:
+            for index, item in enumerate(document[name]):
+                _fill_item(field, record[name], index, item, f"{place}.{name}[{index}]")
+        else:
+            raise InputError(f"{place}.{name} must be a list of {field.size}")
+
+
+def _fill_item(field: Field, owner: Any, key: str | int, value: object, place: str) -> None:
+    if issubclass(field.kind, Record):
+        fill_record(field.kind, owner[key], value, place)
+    else:
+        owner[key] = field.checked(value, place)

@@ -1,0 +1,133 @@
+"""A set-up: a scenario with its overrides, two players and a seed, all checked at once."""
+
+import copy
+import numbers
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from highground.game.errors import InputError, PluginError, unknown
+from highground.game.inputs import Document, StrPath, find_file, located, merged, read_toml
+from highground.game.player import Player, PolicyLike
+from highground.game.registry import RULESETS
+from highground.game.ruleset import Ruleset, game_for
+from highground.game.schedule import Schedule, System, as_systems
+from highground.game.state import SIDES
+
+DEFAULT_SCENARIO = "foundry"
+MAX_SEED = 2**63 - 1
+_OWN_KEYS = ("ruleset", "seed", *SIDES)
+
+
+def bundled_scenarios() -> dict[str, tuple[Ruleset, Path]]:
+    """Those of every installed ruleset that loads. `highground list` reports any that does not."""
+    found = {}
+    for name in sorted(RULESETS.entries):
+        try:
+            ruleset = RULESETS.load(name)
+        except PluginError:
+            continue
+        found |= {key: (ruleset, path) for key, path in ruleset.scenarios().items()}
+    return found
+
+
+def find_scenario(scenario: StrPath) -> Path:
+    """The file for a bundled name, a path, or a folder that holds `scenario.toml`."""
+    bundled = {name: path for name, (_, path) in bundled_scenarios().items()}
+    path = find_file("scenario", scenario, bundled)
+    return path / "scenario.toml" if path.is_dir() else path
+
+
+def checked_seed(seed: object) -> int:
+    if isinstance(seed, bool) or not isinstance(seed, numbers.Integral):
+        raise InputError(f"a seed must be a whole number, not {seed!r}")
+    if not 0 <= int(seed) <= MAX_SEED:
+        raise InputError(f"a seed must be from 0 to 2**63 - 1, not {seed}")
+    return int(seed)
+
+
+class Setup:
+    """Everything that decides a match.
+
+    `scenario` is a bundled name or a TOML file. Each other keyword overrides the scenario key of
+    its name: for a skirmish `map`, `roster_a`, `roster_b`, `first`, `rules` and so on.
+
+    A policy or system given as an object plays in the first session made from this set-up. Later
+    sessions, and batches, start from copies of it as it was handed in.
+    """
+
+    def __init__(
+        self,
+        scenario: StrPath = DEFAULT_SCENARIO,
+        *,
+        a: PolicyLike | None = None,
+        b: PolicyLike | None = None,
+        seed: int | None = None,
+        systems: Sequence[Any] = (),
+        ruleset: Ruleset | str | None = None,
+        **overrides: Any,
+    ) -> None:
+        path = find_scenario(scenario)
+        document = read_toml(path)
+        changes = merged({}, {key: value for key, value in overrides.items() if value is not None})
+        with located(path):
+            rules = _ruleset(ruleset or document.get("ruleset"))
+            _check_keys(document, rules)
+        _check_keys(changes, rules)
+        theirs = {key: value for key, value in document.items() if key not in _OWN_KEYS}
+        try:
+            game = game_for(rules, rules.resolve(theirs, path.parent, changes))
+        except InputError as error:
+            named = path in rules.scenarios().values() or ".toml: " in str(error)
+            raise error if named else InputError(f"{path}: {error}") from None
+        players = []
+        for side, given in zip(SIDES, (a, b), strict=True):
+            if given is None:
+                with located(f"{path}: {side}"):
+                    default = document.get(side, rules.default_policy)
+                    players.append(Player.of(default, rules.name, path.parent))
+            else:
+                players.append(Player.of(given, rules.name))
+        name = path.parent.resolve().name if path.name == "scenario.toml" else path.stem
+        seed = document.get("seed", 0) if seed is None else seed
+        self.scenario, self.game, self.seed = name, game, checked_seed(seed)
+        self.players = [player.copy() for player in players]
+        self.systems = [system.copy() for system in as_systems(systems)]
+        self.schedule = Schedule(game)
+        for system in self.systems:
+            self.schedule.add(system)
+        if players[0].policy is players[1].policy:  # Each side has a memory of its own.
+            players[1] = players[1].copy()
+        self._originals = [(players, as_systems(systems))]
+
+    def with_seed(self, seed: int) -> "Setup":
+        """The same set-up for another seed, with no file read again."""
+        twin = copy.copy(self)
+        twin.seed, twin._originals = checked_seed(seed), []
+        return twin
+
+    def cast(self) -> tuple[list[Player], list[System]]:
+        """The players and systems for a new session."""
+        try:
+            return self._originals.pop()
+        except IndexError:
+            return [item.copy() for item in self.players], [item.copy() for item in self.systems]
+
+    def __repr__(self) -> str:
+        a, b = (player.describe() for player in self.players)
+        return f"Setup({self.scenario!r}, a={a!r}, b={b!r}, seed={self.seed})"
+
+
+def _ruleset(given: object) -> Ruleset:
+    if isinstance(given, Ruleset):
+        return given
+    if given is None:
+        given = bundled_scenarios()[DEFAULT_SCENARIO][0].name
+    ruleset: Ruleset = RULESETS.load(str(given))
+    return ruleset
+
+
+def _check_keys(document: Document, ruleset: Ruleset) -> None:
+    for key in document:
+        if key not in (*_OWN_KEYS, *ruleset.keys):
+            raise unknown("scenario key", key, (*_OWN_KEYS, *ruleset.keys))

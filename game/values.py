@@ -1,0 +1,197 @@
+"""Users' Python values as msgpack can hold them, and back with their exact types.
+
+This is how Python components, and the memory of policies and systems, are saved and hashed.
+None, booleans, floats, strings, bytes and 64-bit integers stand as they are. Anything else
+becomes a list that begins with a tag. Decoding builds only the types below and the classes that
+the user hands in, and calls no constructor of theirs.
+"""
+
+import collections
+import enum
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import MemberDescriptorType
+from typing import Any
+
+import msgpack
+import numpy as np
+
+from highground.game.errors import InputError
+
+ClassFinder = Callable[[str], Any]
+
+_PLAIN = (type(None), bool, float, str, bytes)
+_COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+_MAPPINGS = {kind.__name__: kind for kind in (dict, collections.Counter, collections.OrderedDict)}
+_FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, set, dict)}
+_GENERATORS = {
+    name: getattr(np.random, name) for name in ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
+}
+_HEAP_TYPE = 1 << 9  # In `type.__flags__`: the class was written in Python.
+
+
+@dataclass
+class Absent:
+    """Stands for an object whose class was not handed in, and encodes as it came."""
+
+    encoded: list[Any]
+
+    def __hash__(self) -> int:
+        return hash(msgpack.packb(self.encoded))
+
+
+def attributes(value: object) -> dict[str, Any]:
+    """An object's own attributes, from its dictionary and its slots, in order of name."""
+    found = dict(getattr(value, "__dict__", {}))
+    for kind in type(value).__mro__:
+        for name, slot in vars(kind).items():
+            if isinstance(slot, MemberDescriptorType) and hasattr(value, name):
+                found[name] = getattr(value, name)
+    return dict(sorted(found.items()))
+
+
+def set_attributes(value: object, wanted: dict[str, Any]) -> None:
+    for name in attributes(value).keys() - wanted.keys():
+        object.__delattr__(value, name)
+    for name, item in wanted.items():
+        object.__setattr__(value, name, item)
+
+
+def encode(value: Any, place: str, seen: dict[str, type] | None = None) -> Any:
+    """`place` names the value in an error. The user's classes that it holds are put in `seen`."""
+    try:
+        return _encode(value, place, {} if seen is None else seen)
+    except RecursionError:
+        raise InputError(f"{place} cannot be saved: it refers back to itself") from None
+
+
+def _encode(value: Any, place: str, seen: dict[str, type]) -> Any:
+    kind, name = type(value), type(value).__name__
+
+    def each(items: Any) -> list[Any]:
+        return [_encode(item, place, seen) for item in items]
+
+    if kind in _PLAIN or (kind is int and -(2**63) <= value < 2**64):
+        return value
+    if kind is int:
+        return ["int", hex(value)]
+    if kind is list or kind is tuple:
+        return [name, each(value)]
+    if kind is set or kind is frozenset:
+        return [name, sorted(each(value), key=msgpack.packb)]
+    if kind is collections.deque:
+        return [name, each(value), value.maxlen]
+    if kind in _MAPPINGS.values():
+        return [name, each(value), each(value.values())]
+    if kind is collections.defaultdict and value.default_factory in _FACTORIES.values():
+        return [name, each(value), each(value.values()), value.default_factory.__name__]
+    if (kind is np.ndarray or isinstance(value, np.generic)) and not value.dtype.hasobject:
+        return _encode_numpy(value, place, seen)
+    if kind is random.Random:
+        return [name, _encode(value.getstate(), place, seen)]
+    if kind is np.random.Generator:
+        return [name, _encode(value.bit_generator.state, place, seen)]
+    if kind is Absent:
+        return value.encoded
+    return _encode_own(value, place, seen)
+
+
+def _encode_numpy(value: Any, place: str, seen: dict[str, type]) -> Any:
+    tag = "array" if isinstance(value, np.ndarray) else "scalar"
+    if value.dtype.names is None:
+        return [tag, list(value.shape), value.dtype.str, value.tobytes()]
+    columns = {name: np.asarray(value[name]) for name in value.dtype.names}
+    return [tag, list(value.shape), None, _encode(columns, place, seen)]
+
+
+def _encode_own(value: Any, place: str, seen: dict[str, type]) -> Any:
+    kind, name = type(value), type(value).__name__
+    if kind.__module__.startswith("highground.") and isinstance(value, enum.IntEnum):
+        return int(value)
+    is_plain_object = all(base.__flags__ & _HEAP_TYPE for base in kind.__mro__[:-1])
+    is_plain_object &= kind.__reduce_ex__ is object.__reduce_ex__ and not callable(value)
+    is_named_tuple = isinstance(value, tuple) and hasattr(kind, "_fields")
+    if kind.__module__.startswith(("highground.", "_")) and kind.__module__ != "__main__":
+        is_plain_object = False
+    if not (is_plain_object or is_named_tuple or isinstance(value, enum.Enum)):
+        raise InputError(
+            f"{place} cannot be saved: it holds a {name}. Keep numbers, text, collections, "
+            "numpy arrays and objects of your own classes there"
+        )
+    if seen.setdefault(name, kind) is not kind:
+        raise InputError(f"{place} cannot be saved: two classes are both called {name}")
+    if isinstance(value, enum.Enum):
+        return ["enum", name, _encode(value.value, place, seen)]
+    if is_named_tuple:
+        return ["namedtuple", name, _encode(tuple(value), place, seen)]
+    own = attributes(value).items()
+    return ["object", name, {key: _encode(item, f"{place}.{key}", seen) for key, item in own}]
+
+
+def decode(encoded: Any, find_class: ClassFinder) -> Any:
+    """`find_class` gives a user's class by name, or None to leave its objects `Absent`."""
+    try:
+        return _decode(encoded, find_class)
+    except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+        raise InputError(
+            "a stored Python value is malformed, or no longer fits its class"
+        ) from None
+
+
+def _decode(encoded: Any, find_class: ClassFinder) -> Any:
+    def one(item: Any) -> Any:
+        return _decode(item, find_class)
+
+    match encoded:
+        case None | bool() | int() | float() | str() | bytes():
+            return encoded
+        case ["int", str(digits)]:
+            return int(digits, 16)
+        case [str(tag), list(items)] if tag in _COLLECTIONS:
+            return _COLLECTIONS[tag](map(one, items))
+        case ["deque", list(items), limit]:
+            return collections.deque(map(one, items), limit)
+        case [str(tag), list(keys), list(items)] if tag in _MAPPINGS:
+            return _MAPPINGS[tag](dict(zip(map(one, keys), map(one, items), strict=True)))
+        case ["defaultdict", keys, items, factory]:
+            return collections.defaultdict(_FACTORIES[factory], one(["dict", keys, items]))
+        case ["array" | "scalar" as tag, list(shape), dtype, content]:
+            if dtype is None:
+                array = _structured(one(content), shape)
+            else:
+                array = np.frombuffer(content, str(dtype)).reshape(shape).copy()
+            return array if tag == "array" else array[()]
+        case ["Random", state]:
+            generator = random.Random(0)
+            generator.setstate(one(state))
+            return generator
+        case ["Generator", state]:
+            bits = _GENERATORS[one(state)["bit_generator"]](0)
+            bits.state = one(state)
+            return np.random.Generator(bits)
+        case ["object" | "enum" | "namedtuple" as tag, str(name), content]:
+            own = {k: one(v) for k, v in content.items()} if tag == "object" else one(content)
+            found = find_class(name)
+            return Absent(encoded) if found is None else _build(tag, found, own)
+    raise ValueError(encoded)
+
+
+def _structured(columns: dict[str, Any], shape: list[int]) -> Any:
+    members = [(name, array.dtype, array.shape[len(shape) :]) for name, array in columns.items()]
+    first = next(iter(columns.values()))
+    result = np.zeros(first.shape[: len(shape)], np.dtype((np.record, members)))
+    for name, array in columns.items():
+        result[name] = array
+    return result
+
+
+def _build(tag: str, found: Any, content: Any) -> Any:
+    kind: Any = found if isinstance(found, type) else type(found)
+    if tag == "enum" and issubclass(kind, enum.Enum):
+        return kind(content)
+    if tag == "namedtuple":
+        return kind._make(content)
+    value = object.__new__(kind)
+    set_attributes(value, content)
+    return value

@@ -1,0 +1,115 @@
+"""The board file: TOML with two grids of cells separated by white space."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, cast
+
+import msgspec
+
+from highground.game.errors import InputError
+from highground.game.inputs import (
+    Document,
+    StrPath,
+    convert,
+    find_file,
+    located,
+    read_toml,
+    toml_files,
+)
+from highground.maps.board import MAX_LEVEL, SYMBOLS, Board, check_size
+from highground.maps.hexes import Hex, Layout
+
+
+class _BoardFile(msgspec.Struct, forbid_unknown_fields=True):
+    terrain: str
+    levels: str | None = None
+    name: str | None = None
+    layout: str = "odd-r"
+    zones: list[Hex] = []
+    spawns: dict[str, list[Hex]] = {}
+
+
+def bundled_boards() -> dict[str, Path]:
+    return toml_files(Path(__file__).parent / "boards")
+
+
+def load_board(source: StrPath, folder: Path = Path()) -> Board:
+    """A bundled board by name, or a board file by its path from `folder`."""
+    path = find_file("map", source, bundled_boards(), folder)
+    document = read_toml(path)
+    with located(path):
+        return parse_board(document, path.stem)
+
+
+def parse_board(document: object, name: str = "Board") -> Board:
+    """A board from the keys of a board file. With no `levels`, it is flat."""
+    file = convert(document, _BoardFile)
+    terrain = _parse_grid("terrain", file.terrain, _parse_symbol)
+    levels = [[0] * len(row) for row in terrain]
+    if file.levels is not None:
+        levels = _parse_grid("levels", file.levels, _parse_level)
+    spawns = {side.lower(): hexes for side, hexes in file.spawns.items()}
+    if len(spawns) < len(file.spawns):
+        raise InputError("spawns lists a side twice")
+    return Board(
+        levels,
+        terrain,
+        name=file.name or name,
+        layout=cast(Layout, file.layout.lower()),
+        zones=file.zones,
+        spawns=spawns,
+    )
+
+
+def board_document(board: Board) -> Document:
+    """The keys of the board's file, which `parse_board` reads back."""
+
+    def text(grid: Any, show: Callable[[int], str]) -> str:
+        return "".join(" ".join(map(show, row)) + "\n" for row in grid.tolist())
+
+    return {
+        "name": board.name,
+        "layout": board.layout,
+        "levels": text(board.levels, str),
+        "terrain": text(board.terrain, SYMBOLS.__getitem__),
+        "zones": [list(centre) for centre in board.zones],
+        "spawns": {side: [list(place) for place in hexes] for side, hexes in board.spawns.items()},
+    }
+
+
+def _parse_symbol(word: str) -> int:
+    if len(word) != 1 or word.lower() not in SYMBOLS:
+        raise InputError(f"one of {' '.join(SYMBOLS)}")
+    return SYMBOLS.index(word.lower())
+
+
+def _parse_level(word: str) -> int:
+    if not re.fullmatch(r"[+-]?0?[0-9]{1,2}", word):
+        raise InputError(f"a whole number from -{MAX_LEVEL} to {MAX_LEVEL}")
+    return int(word)
+
+
+def _parse_grid(what: str, text: str, parse: Callable[[str], int]) -> list[list[int]]:
+    rows = [words for line in text.splitlines() if (words := line.split())]
+    if not rows:
+        raise InputError(f"{what} has no rows")
+    width = Counter(map(len, rows)).most_common(1)[0][0]
+    check_size(width, len(rows))
+    values: dict[str, int] = {}
+    for row, words in enumerate(rows):
+        if len(words) != width:
+            raise InputError(
+                f"{what} is ragged: row {row} has {len(words)} cells, and others have {width}"
+            )
+        for column, word in enumerate(words):
+            if word not in values:
+                try:
+                    values[word] = parse(word)
+                except InputError as expected:
+                    raise InputError(
+                        f"{what} at {column, row} is {word[:20]!r}; expected {expected}, "
+                        "with white space between cells"
+                    ) from None
+    return [[values[word] for word in words] for words in rows]
