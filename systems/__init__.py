@@ -1,0 +1,1 @@
+"""The rules: one package for each ruleset, and beside them what any ruleset can use."""

@@ -1,0 +1,145 @@
+"""From a scenario's keys, and the files that they name, to one self-contained document."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from highground.game.errors import InputError
+from highground.game.inputs import Document, convert, find_file, located, merged, read_toml
+from highground.game.state import SIDES
+from highground.maps import Board, load_board, parse_board
+from highground.maps.board_file import board_document
+from highground.systems.skirmish.catalog import Catalog
+
+DATA = Path(__file__).parent / "data"
+KEYS = (
+    *("map", "zones", "spawns", "first", "rules"),
+    *("catalog", "weapons", "chassis", "rosters", "roster_a", "roster_b"),
+)
+DEFAULTS = {"map": "foundry", "roster_a": "armored", "roster_b": "melee", "first": "a"}
+
+
+class _CatalogFile(msgspec.Struct, forbid_unknown_fields=True):
+    weapons: dict[str, dict[str, Any]] = {}
+    chassis: dict[str, dict[str, Any]] = {}
+    rosters: dict[str, list[str]] = {}
+
+
+class _RosterFile(msgspec.Struct, forbid_unknown_fields=True):
+    units: list[str]
+    name: str | None = None
+    weapons: dict[str, dict[str, Any]] = {}
+    chassis: dict[str, dict[str, Any]] = {}
+
+
+@functools.cache
+def bundled(name: str) -> Document:
+    """A data file's contents, which the caller must not change."""
+    return read_toml(DATA / f"{name}.toml")
+
+
+def resolve(scenario: Document, folder: Path, overrides: Document) -> Document:
+    chosen = DEFAULTS | scenario | overrides
+
+    def folder_of(key: str) -> Path:
+        return Path() if key in overrides else folder
+
+    with located("rules"):
+        rules = bundled("rules")
+        for layer in (scenario, overrides):
+            rules = merged(rules, convert(layer.get("rules", {}), dict[str, Any]))
+
+    # Later definitions change earlier ones field by field.
+    shared = bundled("catalog")
+    if "catalog" in chosen:
+        path = find_file("catalog", _path("catalog", chosen["catalog"]), {}, folder_of("catalog"))
+        document = read_toml(path)
+        with located(path):
+            shared = merged(shared, _definitions(document, whole=True))
+            Catalog(shared["weapons"], shared["chassis"])
+    shared, last = merged(shared, _definitions(scenario)), _definitions(overrides)
+    rosters = merged(shared, last)["rosters"]
+    sides = [
+        _side(chosen[key], key, folder_of(key), rosters, shared, last)
+        for key in ("roster_a", "roster_b")
+    ]
+
+    board = chosen["map"]
+    if not isinstance(board, Board):
+        board = load_board(_path("map", board), folder_of("map"))
+    places = board_document(board)
+    for layer in (overrides,) if "map" in overrides else (scenario, overrides):
+        places = merged(places, {key: layer[key] for key in ("zones", "spawns") if key in layer})
+    return {
+        "board": board_document(parse_board(places)),
+        "first": str(chosen["first"]).lower(),
+        "rules": rules,
+        **_united(*sides),
+    }
+
+
+def _path(key: str, value: object) -> str | Path:
+    if not isinstance(value, str | Path):
+        raise InputError(f"{key} must be a name or a file, not {value!r:.60}")
+    return value
+
+
+def _definitions(document: Document, whole: bool = False) -> Document:
+    sections = _CatalogFile.__struct_fields__
+    part = document if whole else {key: document[key] for key in sections if key in document}
+    return msgspec.structs.asdict(convert(part, _CatalogFile))
+
+
+def _side(
+    roster: object, key: str, folder: Path, rosters: Document, shared: Document, last: Document
+) -> tuple[Document, Catalog]:
+    """A side's roster, and the catalog as it sees it: what its own file defines is its alone."""
+    place, own = key, {}
+    by_name = {name.lower(): units for name, units in rosters.items()}
+    if isinstance(roster, list | tuple):
+        with located(key):
+            name, units = "custom", convert(roster, list[str])
+    elif isinstance(roster, str) and roster.lower() in by_name:
+        name, units = roster.lower(), by_name[roster.lower()]
+    else:
+        path = find_file("roster", _path(key, roster), dict.fromkeys(by_name, folder), folder)
+        place, document = str(path), read_toml(path)
+        with located(path):
+            file = convert(document, _RosterFile)
+            name, units = file.name or path.stem, file.units
+            own = {"weapons": file.weapons, "chassis": file.chassis}
+            alone = merged(shared, own)
+            Catalog(alone["weapons"], alone["chassis"])
+    seen = merged(merged(shared, own), last)
+    catalog = Catalog(seen["weapons"], seen["chassis"])
+    with located(place):
+        for unit in units:
+            catalog.check_chassis(unit)
+    return {"name": name, "units": list(units)}, catalog
+
+
+def _united(a: tuple[Document, Catalog], b: tuple[Document, Catalog]) -> Document:
+    """One catalog for both sides. Where they define a name differently, b's becomes `name@b`."""
+    (roster_a, catalog_a), (roster_b, catalog_b) = a, b
+    weapons, chassis = dict(catalog_a.weapons), dict(catalog_a.chassis)
+    if catalog_a.weapons["unarmed"] != catalog_b.weapons["unarmed"]:
+        raise InputError("weapons.unarmed is the same for both sides; set it in the scenario")
+
+    def add(entries: dict[str, Any], name: str, spec: object) -> str:
+        while entries.setdefault(name, spec) != spec:
+            name += "@b"
+        return name
+
+    weapon_names = {name: add(weapons, name, spec) for name, spec in catalog_b.weapons.items()}
+    chassis_names = {}
+    for name, spec in catalog_b.chassis.items():
+        renamed = msgspec.structs.replace(spec, weapons=[weapon_names[w] for w in spec.weapons])
+        chassis_names[name] = add(chassis, name, renamed)
+    roster_b = roster_b | {"units": [chassis_names[unit] for unit in roster_b["units"]]}
+    return {
+        "weapons": msgspec.to_builtins(dict(sorted(weapons.items()))),
+        "chassis": msgspec.to_builtins(dict(sorted(chassis.items()))),
+        "rosters": dict(zip(SIDES, (roster_a, roster_b), strict=True)),
+    }
