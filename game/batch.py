@@ -44,7 +44,7 @@ def run_batch(setup: Setup, seeds: Iterable[int], threads: int | None = None) ->
     rows["seed"] = numbers
     compiled = [player.kernel is not None for player in setup.players]
     if all(compiled) and all(is_kernel(system.code) for system in setup.systems):
-        _play_on_threads(setup, rows, min(threads, len(rows)))
+        _play_on_threads(setup, rows, max(1, min(threads, len(rows))))
     elif threads == 1 or len(rows) <= _SESSIONS_PER_TASK:
         _play_sessions(setup, rows)
     else:
@@ -132,7 +132,7 @@ def _play_in_processes(setup: Setup, rows: NDArray[Any], workers: int) -> None:
 
 
 def _pickled(setup: Setup) -> bytes:
-    """The set-up with the user's own code inside it, since a worker may not be able to import it."""
+    """The set-up with the user's own code inside it, which a worker may be unable to import."""
     import cloudpickle
 
     own = [player.policy for player in setup.players if not player.installed]

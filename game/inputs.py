@@ -1,5 +1,6 @@
 """Reading what users type: TOML files, dotted overrides and checked structures."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -73,6 +74,20 @@ def parse_value(text: str) -> Any:
         return tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         return text
+
+
+def toml_value(value: object) -> str:
+    """A value as TOML writes it on one line.
+
+    >>> print(toml_value({"jump": True, "weapons": ["blade"]}))
+    { "jump" = true, "weapons" = ["blade"] }
+    """
+    if isinstance(value, Mapping):
+        pairs = (f"{toml_value(key)} = {toml_value(item)}" for key, item in value.items())
+        return f"{{ {', '.join(pairs)} }}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(toml_value, value))}]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:

@@ -105,6 +105,13 @@ def is_kernel(candidate: object) -> bool:
     return hasattr(candidate, "py_func")
 
 
+def entry_point(function: Any, *arguments: object) -> Kernel:
+    """The kernel compiled for arguments like these, with no check of their types at each call."""
+    if not INTERPRETED:
+        function = function.compile(tuple(map(numba.typeof, arguments)))
+    return cast(Kernel, function)
+
+
 def address_of(function: Any, *arguments: object) -> int:
     """Compile a system (two arguments) or a policy (three) for `call_system` or `call_policy`.
 

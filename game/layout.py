@@ -1,6 +1,5 @@
 """Which bytes of a ruleset's state are in use: to hash them, copy them, and save them by name."""
 
-import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -136,6 +135,3 @@ def _joined(spans: list[list[int]]) -> list[tuple[int, int, int, int]]:
         adjoins = joined and joined[-1][3] == 0 and start - joined[-1][1] < 8
         joined.append((joined.pop()[0] if adjoins else start, start + size, start, row_size))
     return joined
-
-
-layout_of = functools.cache(Layout)

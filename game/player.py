@@ -14,9 +14,9 @@ from highground.game.policy import (
     HUMAN,
     CompiledPolicy,
     Policy,
-    is_policy_class,
     make_policy,
     parse_policy,
+    revive,
 )
 from highground.game.registry import POLICIES
 from highground.game.state import SEAT_SLOTS
@@ -38,7 +38,7 @@ class Player:
         self.kernel: Kernel | None = None
         self.settings: Sequence[float] = ()
         self._absent: SavedPlayer | None = None
-        self._needs: Sequence[str] = ()
+        self.needs: Sequence[str] = ()
         installed = HUMAN if policy is None else POLICIES.name_of(type(policy))
         self.installed, self.name = installed is not None, installed or type(policy).__name__
         if isinstance(policy, CompiledPolicy):
@@ -68,7 +68,7 @@ class Player:
         if self._absent is not None:
             raise InputError(
                 f"side {side} was played by the policy {self.name}, which needs "
-                f"{', '.join(self._needs)}. Hand in the code (--plugin FILE.py, or plugins=[...]) "
+                f"{', '.join(self.needs)}. Hand in the code (--plugin FILE.py, or plugins=[...]) "
                 f"or give the side another policy (--{side} POLICY, or set_policy)"
             )
 
@@ -124,14 +124,6 @@ class Player:
         memory = decode(saved.memory, find)
         if needs:
             player = cls(None, ruleset)
-            player.name, player._absent, player._needs = saved.name, saved, needs
+            player.name, player._absent, player.needs = saved.name, saved, needs
             return player
-        kind = type(found) if isinstance(found, Policy) else found
-        if not is_policy_class(kind):
-            raise InputError(f"the plugin {saved.name} is not a Policy")
-        policy = make_policy(kind, parameters)
-        try:
-            policy.recall(memory)
-        except Exception as error:
-            raise failure(f"restoring the memory of {saved.name}", error) from error
-        return cls(policy, ruleset)
+        return cls(revive(found, parameters, memory), ruleset)

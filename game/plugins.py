@@ -1,15 +1,16 @@
 """Users' own code: files that they name, and the classes and functions that they hand in."""
 
 import hashlib
+import re
 import sys
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from highground.game.errors import InputError, PluginError
+from highground.game.errors import InputError, PluginError, unknown
 from highground.game.inputs import StrPath, located, read_bytes
 
 _MAX_SOURCE_BYTES = 64 << 20
@@ -33,6 +34,31 @@ def import_file(path: StrPath) -> ModuleType:
             del sys.modules[name]
             raise failure(f"importing {path}", error) from error
     return sys.modules[name]
+
+
+def split_spec(text: str) -> tuple[str, dict[str, str]]:
+    """
+    >>> split_spec("bots.py:Hunter,depth=2,weights=[1,2]")
+    ('bots.py:Hunter', {'depth': '2', 'weights': '[1,2]'})
+    """
+    name, *pairs = re.split(r"\s*,\s*(?=\w+\s*=)", text.strip())
+    keys: dict[str, str] = {}
+    for key, _, value in (pair.partition("=") for pair in pairs):
+        if keys.setdefault(key.strip(), value.strip()) != value.strip():
+            raise InputError(f"{name}: {key} is given twice")
+    return name, keys
+
+
+def import_named(text: str, folder: Path, what: str, fits: Callable[[Any], bool]) -> Any:
+    """What `FILE.py:name` names."""
+    file, _, name = text.rpartition(":")
+    if not file.lower().endswith(".py"):
+        raise InputError(f"{text!r}: name a {what} as FILE.py:NAME")
+    found = vars(import_file(folder / Path(file).expanduser()))
+    if not fits(found.get(name)):
+        error = unknown(what, name, [key for key, value in found.items() if fits(value)])
+        raise InputError(f"{file}: {error}")
+    return found[name]
 
 
 def failure(what: str, error: BaseException) -> PluginError:

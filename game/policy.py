@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+from highground.game.attributes import attributes, set_attributes
 from highground.game.errors import HighgroundError, InputError, unknown
 from highground.game.inputs import convert, located, parse_value
 from highground.game.jit import Kernel
-from highground.game.plugins import failure, import_file
+from highground.game.plugins import failure, import_named, split_spec
 from highground.game.registry import POLICIES
-from highground.game.values import attributes, set_attributes
 
 HUMAN = "human"
 _ARGUMENTS = "_highground_arguments"
@@ -69,6 +69,8 @@ class CompiledPolicy(Policy):
 
 
 def parameters_of(kind: type[Policy]) -> dict[str, inspect.Parameter]:
+    if kind.__init__ is object.__init__:
+        return {}
     declared = list(inspect.signature(kind.__init__).parameters.values())[1:]
     return {
         item.name: item
@@ -79,27 +81,20 @@ def parameters_of(kind: type[Policy]) -> dict[str, inspect.Parameter]:
 
 def parse_policy(text: str, folder: Path = Path()) -> Policy | None:
     """`NAME` or `FILE.py:Class`, then any `,key=value`. A human is None."""
-    name, *pairs = re.split(r"\s*,\s*(?=\w+\s*=)", text.strip())
-    if name.lower() == HUMAN and not pairs:
+    name, texts = split_spec(text)
+    if name.lower() == HUMAN:
+        if texts:
+            raise InputError("a human takes no parameters")
         return None
-    file, _, attribute = name.rpartition(":")
-    if file.lower().endswith(".py"):
-        found = vars(import_file(folder / Path(file).expanduser()))
-        if not is_policy_class(found.get(attribute)):
-            policies = [key for key, value in found.items() if is_policy_class(value)]
-            raise InputError(f"{file}: {unknown('Policy subclass', attribute, policies)}")
-        kind = found[attribute]
-    elif name.lower().endswith(".py"):
-        raise InputError(f"name the class as well as the file: {name}:MyPolicy")
+    if ".py" in name.lower():
+        kind = import_named(name, folder, "Policy subclass", is_policy_class)
     elif "," in name:
         raise InputError(f"{text!r}: write each parameter as ,key=value")
-    else:
+    elif name.lower() in POLICIES.entries:
         kind = POLICIES.load(name)
+    else:
+        raise unknown("policy", name, [*POLICIES.entries, HUMAN])
     with located(name):
-        texts: dict[str, str] = {}
-        for key, _, value in (pair.partition("=") for pair in pairs):
-            if texts.setdefault(key.strip(), value.strip()) != value.strip():
-                raise InputError(f"{key} is given twice")
         return make_policy(kind, {key: _typed(kind, key, value) for key, value in texts.items()})
 
 
@@ -140,6 +135,16 @@ def make_policy(kind: type[Policy], parameters: Mapping[str, Any]) -> Policy:
         raise
     except Exception as error:
         raise failure(f"making the policy {kind.__name__}", error) from error
+
+
+def revive(plugin: Any, parameters: Mapping[str, Any], memory: Any) -> Policy:
+    """A saved policy, from its class or from any instance of it."""
+    policy = make_policy(type(plugin) if isinstance(plugin, Policy) else plugin, parameters)
+    try:
+        policy.recall(memory)
+    except Exception as error:
+        raise failure(f"restoring the memory of {type(policy).__name__}", error) from error
+    return policy
 
 
 def is_policy_class(candidate: object) -> bool:

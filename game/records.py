@@ -27,6 +27,28 @@ def _rounded_up(size: int, multiple: int) -> int:
     return -(-size // multiple) * multiple
 
 
+class _Bytes:
+    """`Row.data`, which an instance may override. numba reads it at each call from Python, and
+    numpy would spend up to 100 microseconds describing the fields again."""
+
+    def __get__(self, row: "Row", owner: type) -> Any:
+        return vars(np.generic)["data"].__get__(row)
+
+
+class Row(np.void):  # type: ignore[misc]
+    """A numpy record whose fields read as attributes, as they do in compiled code."""
+
+    data: Any = _Bytes()
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (self.dtype.fields or ()):
+            raise AttributeError(f"there is no field {name!r}; there are {self.dtype.names}")
+        return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 class Array(Protocol[T]):
     """The annotation of a fixed-size array field."""
 
@@ -158,7 +180,7 @@ class Record:
             field.bind(name, annotation)
             setattr(cls, name, field)
             cls.fields[name] = field
-        # Laid out as C would. numpy's own `align` overlooks nested `np.record` types.
+        # Laid out as C would. numpy's own `align` overlooks nested `Row` types.
         layout: Any = {"names": list(cls.fields), "formats": [], "offsets": []}
         end = 0
         for field in cls.fields.values():
@@ -168,7 +190,9 @@ class Record:
             end = layout["offsets"][-1] + stored.itemsize
         cls._alignment = max((field.alignment for field in cls.fields.values()), default=1)
         layout["itemsize"] = _rounded_up(end, cls._alignment)
-        cls.dtype = np.dtype((np.record, np.dtype(layout)))
+        # Properties let a field such as `size` or `round` hide numpy's attribute of that name.
+        readers = {name: property(operator.itemgetter(name)) for name in cls.fields}
+        cls.dtype = np.dtype((type(cls.__name__, (Row,), readers), np.dtype(layout)))
 
     def __init__(self, **values: Any) -> None:
         """A record with bytes of its own, zero wherever no value is given."""
@@ -216,7 +240,9 @@ def allocate(kind: type[R]) -> tuple[R, memoryview]:
     """
     size = _rounded_up(kind.dtype.itemsize, 8)
     buffer = mmap.mmap(-1, size, access=mmap.ACCESS_COPY) if size > _LAZY_BYTES else bytearray(size)
-    return np.frombuffer(buffer, kind.dtype, count=1)[0], memoryview(buffer)
+    record, raw = np.frombuffer(buffer, kind.dtype, count=1)[0], memoryview(buffer)
+    vars(record)["data"] = raw
+    return record, raw
 
 
 def dump_record(kind: type[Record], record: Any) -> Document:

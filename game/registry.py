@@ -1,5 +1,6 @@
 """Installed rulesets and policies. The built-in ones are found exactly as anyone else's are."""
 
+import contextlib
 import functools
 from importlib import metadata
 from typing import Any
@@ -28,8 +29,9 @@ class Registry:
     def name_of(self, plugin: type) -> str | None:
         """The name under which a class is installed, if it is."""
         for name, entry in self.entries.items():
-            if entry.attr == plugin.__name__ and self.load(name) is plugin:
-                return name
+            with contextlib.suppress(PluginError):
+                if entry.attr == plugin.__name__ and self.load(name) is plugin:
+                    return name
         return None
 
 

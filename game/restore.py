@@ -47,13 +47,10 @@ def capture(
 
 
 def game_of(save: Save, plugins: Plugins) -> Game:
-    ruleset = next((item for item in plugins.given if _is_ruleset(item, save.ruleset)), None)
+    given = (item for item in plugins.given if isinstance(item, Ruleset))
+    ruleset = next((item for item in given if item.name == save.ruleset), None)
     with located("setup"):
         return game_for(ruleset or RULESETS.load(save.ruleset), save.setup)
-
-
-def _is_ruleset(candidate: object, name: str) -> bool:
-    return isinstance(candidate, Ruleset) and candidate.name == name
 
 
 def system_of(added: SystemAdded, plugins: Plugins) -> System:

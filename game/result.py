@@ -1,6 +1,5 @@
 """How a match stands or ended: as a `Result` from a session, and as a row of a batch."""
 
-import functools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -14,13 +13,11 @@ _REASONS = ["", *(reason.name.lower() for reason in list(Reason)[1:])]
 _WINNERS = [*SIDES, ""]  # NOBODY indexes the last.
 
 
-@functools.cache
 def outcome_dtype(kind: type[State]) -> np.dtype[Any]:
     """The clock and the tally, byte for byte as they lie in a state."""
     return np.dtype([(name, kind.dtype[name]) for name in ("clock", "tally")])
 
 
-@functools.cache
 def row_dtype(kind: type[State]) -> np.dtype[Any]:
     tally = kind.dtype["tally"]
     members = [("seed", "<i8"), ("hash", "<u8"), ("winner", "U1"), ("reason", "U6")]

@@ -12,14 +12,16 @@ import msgpack
 from highground.game.errors import InputError
 from highground.game.history import EventLog
 from highground.game.inputs import Document
-from highground.game.jit import Kernel
-from highground.game.layout import Snapshot, layout_of
+from highground.game.jit import Kernel, entry_point
+from highground.game.layout import Layout, Snapshot
 from highground.game.records import allocate
 from highground.game.state import NOBODY, State
 
 if TYPE_CHECKING:
     from highground.game.view import View
     from highground.game.world import World
+
+_DIRECT: dict[Kernel, Kernel] = {}
 
 
 class Game(ABC):
@@ -40,7 +42,7 @@ class Game(ABC):
 
     def __init__(self, ruleset: "Ruleset", resolved: Document) -> None:
         self.ruleset, self.resolved = ruleset, resolved
-        self.layout = layout_of(self.state_type)
+        self.layout = Layout(self.state_type)
         self._of_thread = threading.local()
 
     @abstractmethod
@@ -69,6 +71,12 @@ class Game(ABC):
         state.clock.winner = NOBODY
         self.populate(self.world_type(self, state, raw, EventLog(self, raw)))
         return self.layout.snapshot(raw)
+
+    def direct(self, kernel: Kernel) -> Kernel:
+        """One of this game's kernels, in the form that is quickest to call from Python."""
+        if kernel not in _DIRECT:
+            _DIRECT[kernel] = entry_point(kernel, allocate(self.state_type)[0], self.context)
+        return _DIRECT[kernel]
 
     def check(self, state: Any) -> None:
         """Run the audit, and name the entity at fault."""

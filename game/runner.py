@@ -13,6 +13,7 @@ import esper
 import msgpack
 import numpy as np
 
+from highground.game.attributes import attributes, set_attributes
 from highground.game.errors import HighgroundError, InputError, PluginError
 from highground.game.history import Change, Edit, EventLog, Patch, SystemAdded
 from highground.game.inputs import Document, located
@@ -23,14 +24,14 @@ from highground.game.records import allocate
 from highground.game.ruleset import Game
 from highground.game.schedule import Schedule, System
 from highground.game.state import MAX_PASSES, STUCK, State, seed_streams
-from highground.game.values import attributes, decode, encode, set_attributes
+from highground.game.values import decode, encode
 
 # Where the engine's own int32 fields lie, which is quicker than asking numpy for them by name.
-STEP, DECISIONS, REASON, SIDE, COUNT, PICK, RESHAPES = (
+STEP, DECISIONS, REASON, SIDE, COUNT, PICK, RESHAPES, LOGGED = (
     offset_of(State, path) // 4
     for path in (
         *("clock.step", "clock.decisions", "clock.reason"),
-        *("decision.side", "decision.count", "decision.pick", "reshapes"),
+        *("decision.side", "decision.count", "decision.pick", "reshapes", "log.size"),
     )
 )
 
@@ -68,7 +69,7 @@ class Runner:
         self.passes = 0
         self.events_seen: dict[str, int] = {}  # By each user's system.
         self._remembering: dict[str, System] = {}
-        self._offer = type(game).offer
+        self._offer = game.direct(type(game).offer)
         self._in_step = (0, 0)  # A step, and the pass at which it began.
         self._processors: list[type[esper.Processor]] = []
         self.install_processors()
@@ -91,7 +92,8 @@ class Runner:
         self._processors = [_processor_type(name) for name in self.schedule.names]
         for index, (name, entry) in enumerate(self.schedule.entries):
             processor: Any = self._processors[index]()
-            processor.process = self._guarded(name, entry) if isinstance(entry, System) else entry
+            is_users = isinstance(entry, System)
+            processor.process = self._guarded(name, entry) if is_users else self.game.direct(entry)
             ecs.add_processor(processor, priority=-index)
         added = self.schedule.added.items()
         self._remembering = {name: system for name, system in added if system.has_memory}
@@ -131,7 +133,8 @@ class Runner:
         words[PICK] = pick
         self.passes += 1
         self.world._esper.process(self.state, context)
-        self.log.collect()
+        if words[LOGGED]:
+            self.log.collect()
         self._offer(self.state, context)
         if words[STEP] != self._in_step[0]:
             self._in_step = words[STEP], self.passes

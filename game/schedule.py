@@ -2,13 +2,13 @@
 
 import copy
 import inspect
-from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from highground.game.errors import InputError, unknown
 from highground.game.jit import is_kernel
-from highground.game.plugins import failure, source_name
+from highground.game.plugins import failure, import_named, source_name, split_spec
 from highground.game.ruleset import Game
 
 
@@ -93,5 +93,20 @@ def _differ(one: System, other: System) -> bool:
     return bool(one.code != other.code)
 
 
-def as_systems(given: Sequence[Any]) -> list[System]:
-    return [item if isinstance(item, System) else System(item) for item in given]
+def as_systems(given: object, folder: Path = Path()) -> list[System]:
+    """Each is a `System`, bare code, or text such as `FILE.py:name,after=movement`."""
+    if not isinstance(given, list | tuple):
+        raise InputError(f"systems must be a list, not {given!r:.60}")
+    items = [_parse_system(item, folder) if isinstance(item, str) else item for item in given]
+    return [item if isinstance(item, System) else System(item) for item in items]
+
+
+def _parse_system(text: str, folder: Path) -> System:
+    name, keys = split_spec(text)
+    code = import_named(name, folder, "system", callable)
+    for key in keys.keys() - {"after", "before", "replace", "name"}:
+        raise unknown("key", key, ["after", "before", "replace", "name"])
+    try:
+        return System(code() if isinstance(code, type) else code, **keys)
+    except Exception as error:
+        raise failure(f"making the system {name}", error) from error

@@ -26,6 +26,8 @@ class Session:
     Sessions share nothing that changes, so each may run on a thread of its own.
     """
 
+    _settled: Checkpoint  # The match as the last call left it.
+
     def __init__(self, setup: Setup) -> None:
         players, systems = setup.cast()
         runner = Runner(setup.game, setup.seed)
@@ -49,7 +51,6 @@ class Session:
         self._seats = list(runner.state["seats"])
         self._view: View | None = None
         self._busy = False
-        self._settled: Checkpoint
 
     # Playing
 
@@ -148,7 +149,8 @@ class Session:
 
     def _expire_view(self) -> None:
         if self._view is not None:
-            self._view._state = self._view = None
+            self._view._state = None
+            self._view = None
 
     def _ready_to_play(self) -> None:
         if self._busy:
@@ -221,6 +223,16 @@ class Session:
         """What has been done from outside: policies set, systems added, edits to the world."""
         self._take_in_edits()
         return self._runner.changes.copy()
+
+    @property
+    def needs(self) -> list[str]:
+        """The user's classes and functions that were not handed in when it was loaded."""
+        return sorted({*self.missing, *(name for item in self._players for name in item.needs)})
+
+    def state(self) -> Document:
+        """The whole world as plain data, as a save holds it."""
+        self._take_in_edits()
+        return self._runner.parts()
 
     def policy(self, side: str) -> Policy | None:
         """The object that plays a side; None for a human."""

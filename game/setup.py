@@ -16,12 +16,12 @@ from highground.game.state import SIDES
 
 DEFAULT_SCENARIO = "foundry"
 MAX_SEED = 2**63 - 1
-_OWN_KEYS = ("ruleset", "seed", *SIDES)
+_OWN_KEYS = ("ruleset", "seed", "systems", *SIDES)
 
 
 def bundled_scenarios() -> dict[str, tuple[Ruleset, Path]]:
     """Those of every installed ruleset that loads. `highground list` reports any that does not."""
-    found = {}
+    found: dict[str, tuple[Ruleset, Path]] = {}
     for name in sorted(RULESETS.entries):
         try:
             ruleset = RULESETS.load(name)
@@ -92,13 +92,16 @@ class Setup:
         seed = document.get("seed", 0) if seed is None else seed
         self.scenario, self.game, self.seed = name, game, checked_seed(seed)
         self.players = [player.copy() for player in players]
-        self.systems = [system.copy() for system in as_systems(systems)]
+        with located(path):
+            added = as_systems(document.get("systems", []), path.parent)
+        added += as_systems(systems)
+        self.systems = [system.copy() for system in added]
         self.schedule = Schedule(game)
         for system in self.systems:
             self.schedule.add(system)
         if players[0].policy is players[1].policy:  # Each side has a memory of its own.
             players[1] = players[1].copy()
-        self._originals = [(players, as_systems(systems))]
+        self._originals = [(players, added)]
 
     def with_seed(self, seed: int) -> "Setup":
         """The same set-up for another seed, with no file read again."""

@@ -3,7 +3,7 @@
 This is how Python components, and the memory of policies and systems, are saved and hashed.
 None, booleans, floats, strings, bytes and 64-bit integers stand as they are. Anything else
 becomes a list that begins with a tag. Decoding builds only the types below and the classes that
-the user hands in, and calls no constructor of theirs.
+the user hands in, and calls no constructor but a policy's.
 """
 
 import collections
@@ -11,13 +11,17 @@ import enum
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import MemberDescriptorType
+from types import BuiltinFunctionType
 from typing import Any
 
 import msgpack
 import numpy as np
 
+from highground.game.attributes import attributes, set_attributes
 from highground.game.errors import InputError
+from highground.game.policy import Policy, revive
+from highground.game.records import Row
+from highground.game.registry import POLICIES
 
 ClassFinder = Callable[[str], Any]
 
@@ -28,7 +32,8 @@ _FACTORIES = {kind.__name__: kind for kind in (int, float, bool, str, list, set,
 _GENERATORS = {
     name: getattr(np.random, name) for name in ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 }
-_HEAP_TYPE = 1 << 9  # In `type.__flags__`: the class was written in Python.
+_HEAP_TYPE = 1 << 9  # In `type.__flags__`: the class was made at run time.
+_NOT_USERS = ("highground.", "_thread", "_io")
 
 
 @dataclass
@@ -39,23 +44,6 @@ class Absent:
 
     def __hash__(self) -> int:
         return hash(msgpack.packb(self.encoded))
-
-
-def attributes(value: object) -> dict[str, Any]:
-    """An object's own attributes, from its dictionary and its slots, in order of name."""
-    found = dict(getattr(value, "__dict__", {}))
-    for kind in type(value).__mro__:
-        for name, slot in vars(kind).items():
-            if isinstance(slot, MemberDescriptorType) and hasattr(value, name):
-                found[name] = getattr(value, name)
-    return dict(sorted(found.items()))
-
-
-def set_attributes(value: object, wanted: dict[str, Any]) -> None:
-    for name in attributes(value).keys() - wanted.keys():
-        object.__delattr__(value, name)
-    for name, item in wanted.items():
-        object.__setattr__(value, name, item)
 
 
 def encode(value: Any, place: str, seen: dict[str, type] | None = None) -> Any:
@@ -92,6 +80,9 @@ def _encode(value: Any, place: str, seen: dict[str, type]) -> Any:
         return [name, _encode(value.getstate(), place, seen)]
     if kind is np.random.Generator:
         return [name, _encode(value.bit_generator.state, place, seen)]
+    if isinstance(value, Policy):
+        made = value.parameters(), value.remember()
+        return ["policy", _registered(kind, place, seen), _encode(made, place, seen)]
     if kind is Absent:
         return value.encoded
     return _encode_own(value, place, seen)
@@ -105,22 +96,30 @@ def _encode_numpy(value: Any, place: str, seen: dict[str, type]) -> Any:
     return [tag, list(value.shape), None, _encode(columns, place, seen)]
 
 
+def _registered(kind: type, place: str, seen: dict[str, type]) -> str:
+    if seen.setdefault(kind.__name__, kind) is not kind:
+        raise InputError(f"{place} cannot be saved: two classes are both called {kind.__name__}")
+    return kind.__name__
+
+
 def _encode_own(value: Any, place: str, seen: dict[str, type]) -> Any:
     kind, name = type(value), type(value).__name__
     if kind.__module__.startswith("highground.") and isinstance(value, enum.IntEnum):
         return int(value)
-    is_plain_object = all(base.__flags__ & _HEAP_TYPE for base in kind.__mro__[:-1])
-    is_plain_object &= kind.__reduce_ex__ is object.__reduce_ex__ and not callable(value)
     is_named_tuple = isinstance(value, tuple) and hasattr(kind, "_fields")
-    if kind.__module__.startswith(("highground.", "_")) and kind.__module__ != "__main__":
-        is_plain_object = False
+    # Only then is all of its state in its attributes. An extension type has a `__new__` in C.
+    is_plain_object = not callable(value) and not any(
+        isinstance(vars(base).get("__new__"), BuiltinFunctionType)
+        or base.__module__.startswith(_NOT_USERS)
+        or not base.__flags__ & _HEAP_TYPE
+        for base in kind.__mro__[:-1]
+    )
     if not (is_plain_object or is_named_tuple or isinstance(value, enum.Enum)):
         raise InputError(
             f"{place} cannot be saved: it holds a {name}. Keep numbers, text, collections, "
             "numpy arrays and objects of your own classes there"
         )
-    if seen.setdefault(name, kind) is not kind:
-        raise InputError(f"{place} cannot be saved: two classes are both called {name}")
+    _registered(kind, place, seen)
     if isinstance(value, enum.Enum):
         return ["enum", name, _encode(value.value, place, seen)]
     if is_named_tuple:
@@ -170,6 +169,13 @@ def _decode(encoded: Any, find_class: ClassFinder) -> Any:
             bits = _GENERATORS[one(state)["bit_generator"]](0)
             bits.state = one(state)
             return np.random.Generator(bits)
+        case ["policy", str(name), content]:
+            installed = (entry for entry in POLICIES.entries.values() if entry.attr == name)
+            found = next((POLICIES.load(entry.name) for entry in installed), None) or find_class(
+                name
+            )
+            parameters, memory = one(content)
+            return Absent(encoded) if found is None else revive(found, parameters, memory)
         case ["object" | "enum" | "namedtuple" as tag, str(name), content]:
             own = {k: one(v) for k, v in content.items()} if tag == "object" else one(content)
             found = find_class(name)
@@ -180,7 +186,7 @@ def _decode(encoded: Any, find_class: ClassFinder) -> Any:
 def _structured(columns: dict[str, Any], shape: list[int]) -> Any:
     members = [(name, array.dtype, array.shape[len(shape) :]) for name, array in columns.items()]
     first = next(iter(columns.values()))
-    result = np.zeros(first.shape[: len(shape)], np.dtype((np.record, members)))
+    result = np.zeros(first.shape[: len(shape)], np.dtype((Row, members)))
     for name, array in columns.items():
         result[name] = array
     return result

@@ -82,7 +82,7 @@ def _first_other_event(runner: Runner, save: Save, stopped: str | None) -> str |
         if ours is None and stopped:
             break
         if ours != theirs:
-            step = (ours or theirs)["step"]
+            step = min(event["step"] for event in (ours, theirs) if event)
             return f"at step {step}, the save has the event {theirs}, but the rules give {ours}"
     return stopped
 

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from highground.game.attributes import attributes, set_attributes
 from highground.game.errors import InputError
 from highground.game.history import EventLog, plain_event
 from highground.game.inputs import Document
 from highground.game.layout import offset_of
-from highground.game.records import Component, Record, dump_record, fill_record
+from highground.game.records import Component, Record, dump_record
 from highground.game.state import NOBODY, Reason, State, create, destroy, finish, side_number
-from highground.game.values import Absent, attributes, decode, encode, set_attributes
+from highground.game.values import Absent, decode, encode
 from highground.game.view import Dice
 
 if TYPE_CHECKING:
@@ -120,6 +121,8 @@ class World:
     def create_entity(self, *components: object) -> int:
         self._touch()
         self._sync()
+        for component in components:
+            self._check(component)
         natives = {type(item) for item in components if isinstance(item, Component)}
         if natives:
             tables = [
@@ -137,7 +140,7 @@ class World:
         self._adopt(entity)
         self._has_own |= not natives
         for component in components:
-            self.add_component(entity, component)
+            self._attach(entity, component)
         return entity
 
     def delete_entity(self, entity: int) -> None:
@@ -153,23 +156,8 @@ class World:
     def add_component(self, entity: int, component: object) -> None:
         """Add a component, or replace the one of its class."""
         self._touch()
-        handle = self._handle(entity)
-        if isinstance(component, type):
-            raise InputError(f"add an instance, {component.__name__}(...), and not the class")
-        if not isinstance(component, Component):
-            if not getattr(component, "transient", False):
-                _own_fields(component, self._classes)
-            self._has_own = True
-            self._esper.add_component(handle, component)
-            return
-        kind, slot = type(component), self._slot(entity, type(component))
-        checked = np.zeros(1, kind.dtype)[0]
-        fill_record(kind, checked, dump_record(kind, component._locate()), kind.__name__)
-        self._row(entity)[1][slot] = checked
-        if component._locate()["present"]:  # It is another entity's, so this one gets a copy.
-            component = kind.viewing(self._locator(entity, slot), self._touch)
-        component._locate, component._touch = self._locator(entity, slot), self._touch
-        self._esper.add_component(handle, component)
+        self._check(component)
+        self._attach(entity, component)
 
     def remove_component(self, entity: int, kind: type[C]) -> C:
         self._touch()
@@ -207,6 +195,30 @@ class World:
         if self._locked:
             raise InputError("a policy may not change the world")
         self._touched = True
+
+    def _check(self, component: object) -> None:
+        if isinstance(component, type):
+            raise InputError(f"add an instance, {component.__name__}(...), and not the class")
+        if isinstance(component, Component):
+            for name, field in component.fields.items():
+                field.checked(getattr(component, name), f"{_name_of(component)}.{name}")
+        elif not getattr(component, "transient", False):
+            _own_fields(component, self._classes)
+
+    def _attach(self, entity: int, component: object) -> None:
+        handle = self._handle(entity)
+        if isinstance(component, Component):
+            kind, slot = type(component), self._slot(entity, type(component))
+            row, is_anothers = self._row(entity)[1], component.present
+            row[slot] = component._locate()
+            row[slot]["present"] = True
+            view = kind.viewing(self._locator(entity, slot), self._touch)
+            if is_anothers:
+                component = view
+            component._locate, component._touch = view._locate, view._touch
+        else:
+            self._has_own = True
+        self._esper.add_component(handle, component)
 
     def _sync(self) -> None:
         if self._reshapes == self._words[_RESHAPES]:

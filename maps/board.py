@@ -64,7 +64,7 @@ class Board:
         self.name, self.layout = name, layout
         self.levels = _grid("levels", levels, -MAX_LEVEL, MAX_LEVEL)
         self.terrain = _grid("terrain", terrain, 0, max(Ground))
-        self.height, self.width = self.terrain.shape
+        self.height, self.width = map(int, self.terrain.shape)
         if self.levels.shape != self.terrain.shape:
             rows, columns = self.levels.shape
             raise InputError(

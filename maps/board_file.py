@@ -17,6 +17,7 @@ from highground.game.inputs import (
     located,
     read_toml,
     toml_files,
+    toml_value,
 )
 from highground.maps.board import MAX_LEVEL, SYMBOLS, Board, check_size
 from highground.maps.hexes import Hex, Layout
@@ -77,6 +78,28 @@ def board_document(board: Board) -> Document:
         "zones": [list(centre) for centre in board.zones],
         "spawns": {side: [list(place) for place in hexes] for side, hexes in board.spawns.items()},
     }
+
+
+def board_text(board: Board) -> str:
+    """The board's file, with its rows set out as the hexes lie."""
+    document = board_document(board)
+
+    def grid(text: str) -> str:
+        rows = [line.split() for line in text.splitlines()]
+        width = max(len(word) for row in rows for word in row)
+        shoved = {"odd-r": 1, "even-r": 0}.get(board.layout)
+        lines = (
+            " " * (number % 2 == shoved) + " ".join(word.rjust(width) for word in row) + "\n"
+            for number, row in enumerate(rows)
+        )
+        return f'"""\n{"".join(lines)}"""'
+
+    return (
+        f"name = {toml_value(board.name)}\nlayout = {toml_value(board.layout)}\n"
+        f"levels = {grid(document['levels'])}\nterrain = {grid(document['terrain'])}\n"
+        f"zones = {document['zones']}\n\n[spawns]\n"
+        + "".join(f"{side} = {hexes}\n" for side, hexes in document["spawns"].items())
+    )
 
 
 def _parse_symbol(word: str) -> int:

@@ -80,7 +80,7 @@ def fire(match: Match, arena: Arena) -> None:
 
 @kernel
 def melee(match: Match, arena: Arena) -> None:
-    """An exchange: the declared strikes, then the defender's parries or, if it lives, its counter."""
+    """An exchange: the strikes, then the defender's parries or, if it lives, its counter."""
     turn = match.turn
     if turn.work.exchange:
         match.tally.exchanges[turn.side] += 1

@@ -54,7 +54,7 @@ FIELDS = {
     Event.DESTROYED: ("unit", "at", "by"),
     Event.STALL: ("unit", "at"),
     Event.STRANDED: ("unit", "at"),
-    Event.SCORE: ("side", "zone", "points"),
+    Event.SCORE: ("side", "zone", "at", "points"),
 }
 
 

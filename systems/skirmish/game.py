@@ -15,7 +15,7 @@ from highground.game.ruleset import Game, Ruleset
 from highground.game.state import SIDES, side_number
 from highground.maps import Hex, bundled_boards, load_board, parse_board
 from highground.systems.skirmish import scenario
-from highground.systems.skirmish.arena import Gait, Way
+from highground.systems.skirmish.arena import Gait
 from highground.systems.skirmish.audit import audit
 from highground.systems.skirmish.catalog import Catalog
 from highground.systems.skirmish.combat import fire, free_strikes, melee
@@ -129,12 +129,9 @@ class Skirmish(Game):
         if legs not in _GAITS:
             raise unknown("kind of legs", legs, _GAITS)
         board = self.board
-        field = np.full((board.height, board.width), np.inf)
-        for column, row in goals:
-            field.flat[board.cell((column, row), "the goal")] = 0
-        measure_routes(
-            self.context, field, _GAITS[legs], Way.OUT.value if outward else Way.IN.value
-        )
+        field = np.empty((board.height, board.width))
+        cells = np.array([board.cell(goal, "the goal") for goal in goals], np.int64)
+        measure_routes(self.context, cells, _GAITS[legs], bool(outward), field)
         return field
 
     def can_see(self, start: Hex, end: Hex) -> bool:

@@ -57,13 +57,18 @@ def route_to_zone(arena: Arena, cell: int, gait: int) -> int:
 
 
 @kernel
-def measure_routes(arena: Arena, costs: NDArray[np.float64], gait: int, way: int) -> None:
-    """Replace a board's worth of zeros (the goals) and infinities with the goal field."""
-    field, flat, sources = arena.route_search.cost[0:], costs.flat, 0
-    for cell in range(arena.cells):
-        if flat[cell] == 0 and arena.sites[cell].ground < Ground.LOW_WALL:
-            arena.route_search.frontier[sources] = cell
-            sources += 1
-    fill_field(arena, field, sources, gait, way)
+def measure_routes(
+    arena: Arena, goals: NDArray[np.int64], gait: int, outward: bool, costs: NDArray[np.float64]
+) -> None:
+    """A goal field for Python, with inf for no route."""
+    search, flat, sources = arena.route_search, costs.flat, 0
+    for cell in goals:
+        search.frontier[sources] = cell
+        sources += arena.sites[cell].ground < Ground.LOW_WALL and not search.taken[cell]
+        search.taken[cell] = True
+    for cell in goals:
+        search.taken[cell] = False
+    field = search.cost[0:]
+    fill_field(arena, field, sources, gait, Way.OUT.value if outward else Way.IN.value)
     for cell in range(arena.cells):
         flat[cell] = np.inf if field[cell] == NO_ROUTE else field[cell]

@@ -2,7 +2,7 @@
 
 import functools
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -18,6 +18,7 @@ KEYS = (
     *("map", "zones", "spawns", "first", "rules"),
     *("catalog", "weapons", "chassis", "rosters", "roster_a", "roster_b"),
 )
+_ROSTER_KEYS = ("roster_a", "roster_b")
 DEFAULTS = {"map": "foundry", "roster_a": "armored", "roster_b": "melee", "first": "a"}
 
 
@@ -58,13 +59,11 @@ def resolve(scenario: Document, folder: Path, overrides: Document) -> Document:
         document = read_toml(path)
         with located(path):
             shared = merged(shared, _definitions(document, whole=True))
-            Catalog(shared["weapons"], shared["chassis"])
+            _check(shared)
     shared, last = merged(shared, _definitions(scenario)), _definitions(overrides)
     rosters = merged(shared, last)["rosters"]
-    sides = [
-        _side(chosen[key], key, folder_of(key), rosters, shared, last)
-        for key in ("roster_a", "roster_b")
-    ]
+    a, b = (_roster(chosen[key], key, folder_of(key), rosters, shared) for key in _ROSTER_KEYS)
+    sides = _catalog(a, b, shared, last), _catalog(b, a, shared, last)
 
     board = chosen["map"]
     if not isinstance(board, Board):
@@ -92,32 +91,47 @@ def _definitions(document: Document, whole: bool = False) -> Document:
     return msgspec.structs.asdict(convert(part, _CatalogFile))
 
 
-def _side(
-    roster: object, key: str, folder: Path, rosters: Document, shared: Document, last: Document
-) -> tuple[Document, Catalog]:
-    """A side's roster, and the catalog as it sees it: what its own file defines is its alone."""
-    place, own = key, {}
+class _Roster(NamedTuple):
+    name: str
+    units: list[str]
+    source: str  # The key or file to name in an error.
+    own: Document  # What its file defines, which is for its side alone.
+
+
+def _roster(given: object, key: str, folder: Path, rosters: Document, shared: Document) -> _Roster:
     by_name = {name.lower(): units for name, units in rosters.items()}
-    if isinstance(roster, list | tuple):
+    if isinstance(given, list | tuple):
         with located(key):
-            name, units = "custom", convert(roster, list[str])
-    elif isinstance(roster, str) and roster.lower() in by_name:
-        name, units = roster.lower(), by_name[roster.lower()]
-    else:
-        path = find_file("roster", _path(key, roster), dict.fromkeys(by_name, folder), folder)
-        place, document = str(path), read_toml(path)
-        with located(path):
-            file = convert(document, _RosterFile)
-            name, units = file.name or path.stem, file.units
-            own = {"weapons": file.weapons, "chassis": file.chassis}
-            alone = merged(shared, own)
-            Catalog(alone["weapons"], alone["chassis"])
-    seen = merged(merged(shared, own), last)
-    catalog = Catalog(seen["weapons"], seen["chassis"])
-    with located(place):
-        for unit in units:
+            return _Roster("custom", convert(given, list[str]), key, _definitions({}))
+    if isinstance(given, str) and given.lower() in by_name:
+        return _Roster(given.lower(), by_name[given.lower()], key, _definitions({}))
+    path = find_file("roster", _path(key, given), dict.fromkeys(by_name, folder), folder)
+    document = read_toml(path)
+    with located(path):
+        file = convert(document, _RosterFile)
+        own = _definitions(document)
+        _check(merged(shared, own))
+    return _Roster(file.name or path.stem, file.units, str(path), own)
+
+
+def _check(definitions: Document) -> Catalog:
+    return Catalog(definitions["weapons"], definitions["chassis"])
+
+
+def _catalog(
+    roster: _Roster, other: _Roster, shared: Document, last: Document
+) -> tuple[Document, Catalog]:
+    """A roster, and the catalog as it sees it, less any override of what only `other` defines."""
+    seen = merged(shared, roster.own)
+    for section, entries in last.items():
+        theirs = other.own[section].keys() - seen[section].keys()
+        ours = {name: entry for name, entry in entries.items() if name not in theirs}
+        seen[section] = merged(seen[section], ours)
+    catalog = _check(seen)
+    with located(roster.source):
+        for unit in roster.units:
             catalog.check_chassis(unit)
-    return {"name": name, "units": list(units)}, catalog
+    return {"name": roster.name, "units": list(roster.units)}, catalog
 
 
 def _united(a: tuple[Document, Catalog], b: tuple[Document, Catalog]) -> Document:

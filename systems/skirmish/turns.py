@@ -37,7 +37,8 @@ def scoring(match: Match, arena: Arena) -> None:
             if lead != 0:
                 side = int(lead < 0)
                 match.tally.score[side] += arena.rules.zone_points
-                report(match, Event.SCORE, side, zone, arena.rules.zone_points, 0)
+                centre = arena.centres.cells[zone]
+                report(match, Event.SCORE, side, zone + 1, centre, arena.rules.zone_points)
 
 
 @helper

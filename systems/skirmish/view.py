@@ -101,7 +101,7 @@ class SkirmishView(View):
     def expected_damage(self) -> NDArray[np.float64]:
         """For each option, the mean damage of its attack, parries aside; 0 where it has none."""
         state, arena = self._checked(), self._game.context
-        return np.array([expected_damage(state, arena, i) for i in range(len(self.options))]) / 100
+        return np.array([expected_damage(state, arena, i) / 100 for i in range(len(self.options))])
 
     def describe(self, index: int) -> str:
         option = self.options[index]

@@ -1,0 +1,63 @@
+import pytest
+from sprint import SprintRules, Stride
+
+from highground.game import Session, Setup, System, kernel
+from highground.tools.conformance import ConformanceError, check_ruleset
+from support import BOARDS, random_board
+
+
+@pytest.fixture
+def sprint(tmp_path):
+    (tmp_path / "sprint.toml").write_text("length = 20.0")
+    return lambda **keys: Setup(tmp_path / "sprint.toml", ruleset=SprintRules(), **keys)
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_a_skirmish_can_be_cloned_saved_and_loaded_at_every_decision(name):
+    assert check_ruleset(Setup(name, a="random", b="safeapproach", seed=1)) > 50
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_so_can_random_play_at_close_quarters_with_every_kind_of_decision(seed):
+    keys = {"roster_a": "combined", "roster_b": "melee", "a": "random", "b": "random", "seed": seed}
+    setup = Setup(map=random_board(seed, 6, 5), **keys)
+    assert check_ruleset(setup) > 50
+    session, kinds = Session(setup), set()
+    while session.decision:
+        kinds.add(session.decision.kind)
+        session.step()
+    assert kinds >= {"unit", "move", "action", "free_strike"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_so_can_a_real_time_ruleset_from_outside(sprint, seed):
+    assert check_ruleset(sprint(seed=seed)) >= 20
+
+
+def test_a_real_time_step_is_a_tick_with_any_number_of_decisions(sprint):
+    session = Session(sprint(b="human"))
+    assert (session.run().steps, session.result.decisions, session.pending.side) == (0, 1, "b")
+    session.submit(2)
+    assert (session.steps, session.pending) == (1, None)
+    assert [stride.distance for _, stride in session.world.get_component(Stride)][1] == 1
+    assert session.run().steps == 5
+
+
+def test_the_check_fails_a_system_that_keeps_state_outside_the_world():
+    calls = []
+
+    def leaky(world):
+        calls.append(None)
+        world.tally.score[0] = len(calls)
+
+    with pytest.raises(ConformanceError, match="differ"):
+        check_ruleset(Setup(systems=[leaky]), [leaky])
+
+
+def test_the_check_fails_a_system_that_plays_differently_in_a_batch():
+    @kernel
+    def watched(match, arena):
+        match.tally.score[0] += match.log.enabled
+
+    with pytest.raises(ConformanceError, match="batch"):
+        check_ruleset(Setup(systems=[System(watched)], rules={"rounds": 1}), [watched])

@@ -1,0 +1,17 @@
+"""The benchmarks by name. Each takes the peers' interpreter, if there is one."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from highground.tools.bench import skirmish
+from highground.tools.bench.timing import Figure
+
+BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
+    "batch": skirmish.batch,
+    "threads": skirmish.threads,
+    "session": skirmish.session,
+    "field": skirmish.field,
+    "start-up": skirmish.start_up,
+    "size": skirmish.size,
+}
+QUICK = ["batch", "session", "field"]

@@ -1,0 +1,3 @@
+from highground.tools.cli import main
+
+main()

@@ -1,0 +1,29 @@
+"""Which commands there are."""
+
+import typer
+
+from highground.tools.cli import bench, catalogue, maps, play, saves
+
+app = typer.Typer(
+    help="A deterministic tactics engine. Try: highground match",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(play.match)
+app.command()(catalogue.new)
+app.command()(play.resume)
+app.command()(saves.inspect)
+app.command()(saves.replay)
+app.command("list")(catalogue.list_all)
+app.command()(bench.bench)
+
+map_app = typer.Typer(
+    help="Map tools.\n\nExample: highground map show quarry",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+map_app.command()(maps.show)
+app.add_typer(map_app, name="map")

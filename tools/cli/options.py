@@ -1,0 +1,56 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from highground.game import InputError, Setup
+from highground.game.inputs import Document, merged, parse_value
+
+_POLICY = "NAME or FILE.py:Class, then any ,key=value."
+_ROSTER = "A bundled roster or a file."
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Scenario = Annotated[
+    str, Argument(metavar="[SCENARIO]", help="A bundled name, a TOML file, or a folder from `new`.")
+]
+SaveFile = Annotated[Path, Argument(metavar="SAVE", help="A saved match.", readable=False)]
+PolicyA = Annotated[str | None, Option("--a", metavar="POLICY", help=f"Side a: {_POLICY}")]
+PolicyB = Annotated[str | None, Option("--b", metavar="POLICY", help=f"Side b: {_POLICY}")]
+Map = Annotated[str | None, Option("--map", metavar="MAP", help="A bundled map or a file.")]
+RosterA = Annotated[str | None, Option(metavar="ROSTER", help=_ROSTER)]
+RosterB = Annotated[str | None, Option(metavar="ROSTER", help=_ROSTER)]
+Seed = Annotated[int | None, Option(metavar="N", help="Decides all chance. [default: 0]")]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Any rule or scenario value: rules.rounds=9."),
+]
+Systems = Annotated[
+    list[str] | None,
+    Option(
+        "--system", metavar="FILE.py:NAME", help="Add a system; end with ,after=NAME to place it."
+    ),
+]
+PluginFiles = Annotated[
+    list[Path] | None,
+    Option("--plugin", metavar="FILE.py", help="Your own code that the save needs."),
+]
+
+
+def make_setup(
+    scenario: str, settings: list[str] | None, systems: list[str] | None, **given: Any
+) -> Setup:
+    """`given` are the options that have a flag of their own."""
+    keys: Document = {}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"--set {setting}: write it as KEY=VALUE, such as rules.rounds=9")
+        keys = merged(keys, {key.strip(): parse_value(value.strip())})
+    for key, value in given.items():
+        if value is not None and keys.setdefault(key, value) != value:
+            raise InputError(f"--{key.replace('_', '-')} and --set {key} disagree; give one")
+    if {"scenario", "self"} & keys.keys():
+        raise InputError("--set cannot change the scenario; give that first, with no flag")
+    return Setup(scenario, **{"systems": systems or [], **keys})

@@ -1,0 +1,69 @@
+"""Results go to standard output and notes to standard error. Users' text is printed as text."""
+
+import contextlib
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import typer
+from numba.core import event
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+class Styled(str):
+    """Text of ours that holds colour codes, which are dropped where output is not a terminal."""
+
+
+def _safe(text: str, stream: Any) -> str:
+    """A name in a file cannot send control codes, nor a character that the stream lacks."""
+    if not isinstance(text, Styled):
+        text = _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    encoding = stream.encoding or "utf-8"
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def say(*lines: str) -> None:
+    typer.echo("\n".join(_safe(line, sys.stdout) for line in lines))
+
+
+def note(text: str) -> None:
+    typer.echo(_safe(text, sys.stderr), err=True)
+
+
+def say_json(document: object) -> None:
+    typer.echo(json.dumps(document))
+
+
+def table(rows: Iterable[Sequence[object]], align: str, indent: str = "") -> list[str]:
+    """Rows in columns, each aligned as its character of `align` says: < or >."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [indent + "  ".join(map("{:{}{}}".format, row, align, widths)).rstrip() for row in cells]
+
+
+def users_code() -> contextlib.AbstractContextManager[object]:
+    """What a plugin prints is a note, and never part of the result."""
+    return contextlib.redirect_stdout(sys.stderr)
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"].py_func.__module__.startswith(
+            "highground."
+        ):
+            self.said = True
+            note("Compiling what this command needs. That happens once, and takes under a minute.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def announce_compiling() -> Iterator[None]:
+    with event.install_listener("numba:compile", _CompileNotice()):
+        yield

@@ -1,0 +1,53 @@
+"""A session in words, and as JSON."""
+
+from collections.abc import Mapping
+
+from highground.game import Result, Session
+from highground.game.inputs import Document
+from highground.tools.cli import skirmish_report
+from highground.tools.cli.output import table
+from highground.tools.cli.telling import Teller
+
+_TELLERS: Mapping[str, type[Teller]] = {"skirmish": skirmish_report.SkirmishTeller}
+_REASONS = {"wipe": "by a wipe", "points": "on points", "called": "as the match was called"}
+
+
+def summary(session: Session) -> Document:
+    return {
+        **session.result,
+        "ruleset": session.game.ruleset.name,
+        "scenario": session.scenario,
+        "seed": session.seed,
+        "policies": session.policies,
+    }
+
+
+def outcome(result: Result) -> str:
+    if not result.finished:
+        text = "The match goes on"
+    elif result.winner is None:
+        text = "A draw"
+    else:
+        text = f"{result.winner.upper()} wins {_REASONS.get(result.reason or '', '')}".rstrip()
+    if "score" in result:
+        text += f", A {result.score['a']} to B {result.score['b']}"
+    return f"{text}, after {result.steps} steps. Hash {result.hash}."
+
+
+def account(session: Session, since: int) -> list[str]:
+    """The set-up, the events from an index on, and how things stand."""
+    teller = _TELLERS.get(session.game.ruleset.name, Teller)(session)
+    result = session.result
+    counts = [
+        (name, count["a"], count["b"]) for name, count in result.items() if isinstance(count, dict)
+    ]
+    return [
+        *teller.heading(),
+        *teller.story(session.events(since)),
+        "",
+        *teller.position(),
+        "",
+        *table([("", "A", "B"), *counts], "<>>"),
+        "",
+        outcome(result),
+    ]
