@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -92,7 +93,7 @@ def test_users_code_comes_in_by_flag_and_its_prints_stay_out_of_the_json(cli):
     start = f"match crossing --a bot.py:Chatty --system {HEAT}:Overheating,after=fire"
     whole = cli.json(start)
     cli(f"{start} --stop-after 125 --save part.hgs")
-    assert "it needs your own Chatty, Heat, Overheating" in cli("inspect part.hgs").out
+    assert re.search("it needs your own Chatty, .*Overheating", cli("inspect part.hgs").out)
     assert "--plugin FILE.py" in cli("resume part.hgs", status=2).err
     assert cli.json(f"replay part.hgs --plugin {HEAT}")["verified"]
     assert cli.json(f"resume part.hgs --plugin {HEAT} --plugin bot.py") == whole

@@ -3,7 +3,6 @@
 For each line on standard input it works for a moment, then prints its counts per CPU-second.
 """
 
-import contextlib
 import importlib
 import json
 import os
@@ -80,16 +79,18 @@ def main() -> None:
     if sys.platform == "linux":
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     sys.stdin.readline()
-    with contextlib.redirect_stdout(None):
-        work = {"smax": smax, "connect_four": connect_four}[sys.argv[1]]()
-        work(), work()
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # The peers print as they load.
+    work = {"smax": smax, "connect_four": connect_four}[sys.argv[1]]()
+    work()  # JAX compiles again on the second call, which is not timed either.
     while True:
         totals, start = work(), time.process_time()
         totals = dict.fromkeys(totals, 0)
         while time.process_time() - start < 0.5:
             totals = {name: totals[name] + count for name, count in work().items()}
         spent = time.process_time() - start
-        print(json.dumps({name: total / spent for name, total in totals.items()}), flush=True)
+        rates = {name: total / spent for name, total in totals.items()}
+        print(json.dumps(rates), file=answers, flush=True)
         if not sys.stdin.readline():
             return
 
