@@ -3,5 +3,19 @@
 from highground.maps.board import Board, Ground
 from highground.maps.board_file import bundled_boards, load_board, parse_board
 from highground.maps.hexes import Hex
+from highground.maps.terrain import IMPASSABLE_COVER, Cover, Terrain
+from highground.maps.terrain_save import parse_terrain, terrain_document
 
-__all__ = ["Board", "Ground", "Hex", "bundled_boards", "load_board", "parse_board"]
+__all__ = [
+    "IMPASSABLE_COVER",
+    "Board",
+    "Cover",
+    "Ground",
+    "Hex",
+    "Terrain",
+    "bundled_boards",
+    "load_board",
+    "parse_board",
+    "parse_terrain",
+    "terrain_document",
+]
