@@ -70,7 +70,7 @@ class Terrain:
         landmarks: Mapping[str, Cell] | None = None,
         georeference: Georeference | None = None,
     ) -> None:
-        if (heights.dtype, cover.dtype, heights.ndim) != (np.float32, np.uint8, 2):
+        if heights.dtype != np.float32 or cover.dtype != np.uint8 or heights.ndim != 2:
             raise InputError("expected grids of float32 and uint8; from_heights takes any array")
         self.height, self.width = heights.shape
         check_size(self.width, self.height)

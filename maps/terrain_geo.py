@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 import msgspec
@@ -14,8 +15,8 @@ Point = tuple[float, float]
 
 def import_rasterio() -> Any:
     try:
-        import rasterio
-        import rasterio.warp
+        rasterio = import_module("rasterio")
+        import_module("rasterio.warp")
     except ImportError:
         raise InputError(
             "this needs the geo extra: run pip install '.[geo]' in a clone of Highground"
