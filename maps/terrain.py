@@ -167,8 +167,12 @@ def _check_cover(cover: NDArray[Any], shape: tuple[int, ...]) -> None:
 
 
 def _height_range(heights: Heights) -> tuple[float, float]:
-    low, high = float(np.fmin.reduce(heights, None)), float(np.fmax.reduce(heights, None))
-    if np.isnan(low):
+    # Not nanmin: a signalling NaN in a damaged save makes it forget the values before it.
+    known = np.isnan(heights)
+    np.logical_not(known, out=known)
+    low = float(heights.min(where=known, initial=np.inf))
+    high = float(heights.max(where=known, initial=-np.inf))
+    if low > high:
         raise InputError("no cell has a height: the whole terrain is no data")
     for value in (low, high):
         if abs(value) > MAX_HEIGHT_M:

@@ -40,11 +40,13 @@ def load_terrain(
     if not (suffix or path.exists() or len(Path(source).parts) > 1):
         raise unknown("terrain", str(source), ["valley"])
     with located(path):
-        path.stat()
+        size = path.stat().st_size
         if not path.is_file():
             raise InputError("this is not a file")
         if suffix not in TERRAIN_SUFFIXES:
             raise InputError(f"a terrain file's name ends in one of {' '.join(TERRAIN_SUFFIXES)}")
+        if not size:
+            raise InputError("the file is empty")
         if cell_m is not None:
             check_cell_size(cell_m)
         if z_scale is not None and not (math.isfinite(z_scale) and z_scale):

@@ -31,7 +31,8 @@ USUAL_VOIDS = (-99999.0, -32768.0, -32767.0, -9999.0, 32767.0, 65535.0)
 LOWEST_LAND_M, HIGHEST_LAND_M = -500.0, 9000.0
 _HUGE = 1e30
 _FOOT_M, _SURVEY_FOOT_M = 0.3048, 1200 / 3937
-_STRIP_CELLS, _LARGEST_BLOCK, _GDAL_CACHE_BYTES = 1 << 20, 64, 32 << 20
+_STRIP_CELLS, _LARGEST_BLOCK = 1 << 19, 64
+_GDAL_CACHE_BYTES, _WARP_MB = 32 << 20, 16
 
 
 @dataclass(frozen=True)
@@ -174,6 +175,7 @@ def _warp(source: Heights, transform: Any, placing: Placing) -> Heights:
         dst_crs=grid.grid_crs or any_plane,
         resampling=rasterio.warp.Resampling.bilinear,
         init_dest_nodata=False,
+        warp_mem_limit=_WARP_MB,
     )
     heights[np.isnan(heights)] = np.nan
     return heights

@@ -101,6 +101,7 @@ def test_a_document_is_little_endian_with_one_spelling_of_nan():
         ({"width": 10**9}, "8192"),
         ({"heights": b"1234"}, "4 bytes"),
         ({"heights": struct.pack("<6f", *[np.inf] * 6)}, "past the limit"),
+        ({"heights": struct.pack("<4fIf", np.inf, 0, 0, 0, 0x7F800001, 0)}, "past the limit"),
         ({"cover": bytes([10] * 6)}, "holds 10"),
         ({"cell_m": -1.0}, "out of range"),
         ({"landmarks": {"gate": [3, 0]}}, "off the"),

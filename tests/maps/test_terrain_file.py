@@ -44,7 +44,7 @@ def test_a_broken_moving_ai_map_is_refused_with_the_place(tmp_path, old, new, co
 
 def test_a_raster_without_the_extra_names_the_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "rasterio", None)
-    (tmp_path / "hill.tif").touch()
+    (tmp_path / "hill.tif").write_bytes(b"II")
     with pytest.raises(InputError, match=r"pip install '\.\[geo\]'"):
         load_terrain(tmp_path / "hill.tif")
 
@@ -64,6 +64,7 @@ def test_a_valley_is_loaded_by_its_seed(source, seed):
         ("valley", {"cell_m": 10}, "--cell-m.* does not apply"),
         ("room.map", {"z_scale": 2}, "--z-scale.* does not apply"),
         ("absent.tif", {}, "No such file"),
+        ("blank.asc", {}, "is empty"),
         ("mosaic.vrt", {}, r"ends in one of \.tif"),
         ("file:///hill.tif", {}, "only local files"),
         (".", {}, "not a file"),
@@ -72,5 +73,6 @@ def test_a_valley_is_loaded_by_its_seed(source, seed):
 def test_a_bad_source_is_refused_with_the_cause(tmp_path, source, options, complaint):
     (tmp_path / "room.map").write_text(MAP)
     (tmp_path / "mosaic.vrt").touch()
+    (tmp_path / "blank.asc").touch()
     with pytest.raises(InputError, match=complaint):
         load_terrain(source, folder=tmp_path, **options)
