@@ -1,0 +1,79 @@
+"""Planning a route: the choice of planner, and what both do before and after their search."""
+
+import math
+from enum import IntEnum
+
+from highground.game.errors import unknown
+from highground.game.jit import helper, threaded_kernel
+from highground.systems.patrol.climb import search_climb
+from highground.systems.patrol.land import NO_REGION, Land, cell_at
+from highground.systems.patrol.legs import pull_string, slide_turns, split_legs
+from highground.systems.patrol.search import Search
+from highground.systems.patrol.valley import search_valley
+from highground.systems.patrol.walking import height_at, region_at
+
+# The marches that AUTO hands to the climb planner.
+MIN_CLIMB_DISTANCE_M, MAX_CLIMB_DISTANCE_M = 80.0, 1300.0
+MIN_CLIMB_RISE_M = 60.0
+MIN_CLIMB_GRADE = 0.12
+
+
+class Planner(IntEnum):
+    AUTO = 0
+    VALLEY = 1
+    CLIMB = 2
+
+
+def planner_named(name: str | Planner) -> Planner:
+    planners = {planner.name.lower(): planner for planner in Planner}
+    if isinstance(name, Planner):
+        return name
+    if not isinstance(name, str) or name not in planners:
+        raise unknown("planner", name, planners)
+    return planners[name]
+
+
+@helper
+def is_climb(land: Land, x0: float, y0: float, x1: float, y1: float) -> bool:
+    crow_m = math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0)) * land.cell_m
+    rise_m = height_at(land, x1, y1) - height_at(land, x0, y0)
+    in_range = MIN_CLIMB_DISTANCE_M < crow_m <= MAX_CLIMB_DISTANCE_M
+    return in_range and rise_m >= MIN_CLIMB_RISE_M and rise_m / crow_m >= MIN_CLIMB_GRADE
+
+
+@threaded_kernel
+def plan(
+    land: Land,
+    search: Search,
+    x0: float,
+    y0: float,
+    x1: float,
+    y1: float,
+    planner: int,
+    deliberate: bool,
+) -> int:
+    """Leave a route in `search.xs` and `search.ys`, and return how many waypoints it has.
+
+    The first is exactly the start and the last exactly the goal, even where those are one point.
+    0 means that there is no route. AUTO climbs only on a `deliberate` march.
+    """
+    climbs = planner == Planner.CLIMB
+    if planner == Planner.AUTO and deliberate:
+        climbs = is_climb(land, x0, y0, x1, y1)
+    search.count = 0
+    region = region_at(land, x0, y0)
+    if region != NO_REGION and region == region_at(land, x1, y1):
+        climbs = climbs and search_climb(land, search, cell_at(land, x0, y0), cell_at(land, x1, y1))
+        if not climbs:
+            search_valley(land, search, x0, y0, x1, y1)
+        search.xs[0], search.ys[0] = x0, y0
+        search.xs[search.count - 1], search.ys[search.count - 1] = x1, y1
+        pull_string(land, search, climbs, 1e-6)
+        if climbs:
+            for _ in range(int(search.tune[5])):
+                split_legs(land, search, search.tune[6])
+                slide_turns(land, search, int(search.tune[7]))
+                pull_string(land, search, climbs, search.tune[8])
+        pull_string(land, search, climbs, search.tune[8] if climbs else 1e-6)
+    search.planner = Planner.CLIMB.value if climbs else Planner.VALLEY.value
+    return int(search.count)

@@ -1,0 +1,96 @@
+"""Travel-time fields: the seconds from every node to the nearest goal, or outward from them.
+
+A field steps between neighbouring nodes, at the grade between their heights. It is an estimate
+of what a planned route takes: a little over on the fine grid, and rougher on a coarse one.
+"""
+
+import math
+
+import numpy as np
+
+from highground.game.jit import helper, threaded_kernel
+from highground.game.records import Array
+from highground.systems.patrol.blocks import NO_NODE, node_at
+from highground.systems.patrol.land import ACROSS, DIAGONAL, DOWN, EAST, NORTH, SOUTH, WEST, Land
+from highground.systems.patrol.laws import FLAT_PACE_M_S
+from highground.systems.patrol.search import MAX_QUEUE, Search
+from highground.systems.patrol.walking import relative_speed
+
+NO_ROUTE_S = math.inf
+MAX_GOALS = 1 << 20
+_READY = MAX_QUEUE >> 1  # The queue holds the frontier, and from here the nodes to settle next.
+
+
+@threaded_kernel
+def travel_field(
+    land: Land, search: Search, level: int, goals: int, outward: bool, field: Array[float]
+) -> None:
+    """Fill the first `land.grids[level].nodes` items of a float32 array with seconds.
+
+    The goals are the first `goals` points of `search.xs` and `search.ys`, MAX_GOALS at most; one
+    on impassable ground is left out. A node with no route gets NO_ROUTE_S.
+
+    This is Dijkstra's search without a heap: no step is quicker than `quickest_s`, so all the
+    nodes within that of the frontier's earliest are final, and may be settled in any order.
+    """
+    grid, queue = land.grids[level], search.queue
+    start, pitch, step_m = int(grid.start), int(grid.pitch), grid.stride * land.cell_m
+    for node in range(grid.nodes):
+        field[node] = NO_ROUTE_S
+    size = 0
+    for goal in range(goals):
+        node = node_at(land, level, search.xs[goal], search.ys[goal])
+        if node != NO_NODE and field[node] != 0:
+            field[node], queue[size] = 0.0, node
+            size += 1
+    half_s, per_m = 0.5 * step_m / FLAT_PACE_M_S, (1.0 if outward else -1.0) / step_m
+    quickest_s, earliest_s = 2 * half_s / land.top_speed, 0.0
+    while size:
+        final_s, earliest_s, waiting, ready = earliest_s + quickest_s, math.inf, 0, _READY
+        for index in range(size):
+            node = queue[index]
+            time_s = np.float64(field[node])
+            queue[waiting] = queue[ready] = node
+            waits = time_s > final_s
+            waiting, ready = waiting + int(waits), ready + 1 - int(waits)
+            earliest_s = min(earliest_s, time_s if waits else math.inf)
+        size = waiting
+        if size + 8 * (ready - _READY) >= _READY:
+            raise MemoryError("the field's frontier outgrew its queue")
+        for index in range(_READY, ready):
+            node = queue[index]
+            time_s, here_m = np.float64(field[node]), np.float64(land.heights[start + node])
+            exits = land.exits[start + node]
+            for way in range(8):
+                beyond = node + DOWN[way] * pitch + ACROSS[way]
+                known_s = field[beyond]
+                if np.float64(known_s) <= final_s or not exits >> way & 1:
+                    continue
+                length = DIAGONAL if way & 1 else 1.0
+                grade = (np.float64(land.heights[start + beyond]) - here_m) * (per_m / length)
+                paces = 1 / relative_speed(land, grade, start + node)
+                paces += 1 / relative_speed(land, grade, start + beyond)
+                offer_s = np.float32(time_s + paces * (half_s * length))
+                field[beyond], queue[size] = min(known_s, offer_s), beyond
+                size += int(known_s == NO_ROUTE_S)
+                earliest_s = min(earliest_s, np.float64(offer_s))
+
+
+@helper
+def travel_time_at(land: Land, level: int, field: Array[float], x: float, y: float) -> float:
+    """A field's seconds at a point, or NO_ROUTE_S. It blends only nodes that are linked."""
+    grid, node = land.grids[level], node_at(land, level, x, y)
+    time_s = np.float64(field[node])
+    if time_s == NO_ROUTE_S:
+        return NO_ROUTE_S
+    pitch, exits = int(grid.pitch), land.exits[grid.start + node]
+    across = (x + 0.5) / grid.stride + 0.5 - node % pitch
+    down = (y + 0.5) / grid.stride + 0.5 - node // pitch
+    blend_s = time_s
+    if exits >> (EAST if across > 0 else WEST) & 1:
+        beside_s = np.float64(field[node + 1 if across > 0 else node - 1])
+        blend_s += (beside_s - time_s) * min(abs(across), 0.5)
+    if exits >> (SOUTH if down > 0 else NORTH) & 1:
+        beside_s = np.float64(field[node + pitch if down > 0 else node - pitch])
+        blend_s += (beside_s - time_s) * min(abs(down), 0.5)
+    return blend_s

@@ -1,0 +1,99 @@
+"""The valley planner: A* over blocks, then over the cells of that corridor.
+
+It prices a cell by its slope, whichever way it is crossed, so it never zigzags.
+"""
+
+import math
+
+import numpy as np
+
+from highground.game.jit import helper
+from highground.systems.patrol.blocks import NO_NODE, node_at
+from highground.systems.patrol.land import (
+    ACROSS,
+    CORRIDOR,
+    CORRIDOR_STRIDE,
+    DIAGONAL,
+    DOWN,
+    FINE,
+    FULL_EASE,
+    Land,
+    cell_at,
+)
+from highground.systems.patrol.search import UNSEEN, Search, begin, next_node, push, trace
+
+# How many blocks the corridor spreads to each side of the coarse route.
+_SPREAD = 1
+
+
+@helper
+def _a_star(land: Land, search: Search, level: int, start: int, goal: int, confined: bool) -> bool:
+    grid, costs = land.grids[level], search.costs
+    exits, ease, pitch = land.exits[grid.start :], land.ease[grid.start :], int(grid.pitch)
+    goal_row, goal_column = divmod(goal, pitch)
+    block_pitch = int(land.grids[CORRIDOR].pitch)
+    begin(search, start)
+    while True:
+        node = next_node(search, pitch)
+        if node == goal or node == NO_NODE:
+            return node == goal
+        cost = np.float64(costs[node])
+        costs[node] = -cost
+        row, column = divmod(node, pitch)
+        if confined:
+            across = (column + CORRIDOR_STRIDE - 1) // CORRIDOR_STRIDE
+            down = (row + CORRIDOR_STRIDE - 1) // CORRIDOR_STRIDE
+            if search.corridor[down * block_pitch + across] != search.corridor_mark:
+                continue
+        half_pace = 0.5 * FULL_EASE / ease[node]
+        for way in range(8):
+            beyond = node + DOWN[way] * pitch + ACROSS[way]
+            known = costs[beyond]
+            if known < 0 or not exits[node] >> way & 1:
+                continue
+            pace = half_pace + 0.5 * FULL_EASE / ease[beyond]
+            offer = np.float32(cost + pace * (DIAGONAL if way & 1 else 1.0))
+            if known == UNSEEN or offer < known:
+                costs[beyond], search.parents[beyond] = offer, node
+                wide = abs(column + ACROSS[way] - goal_column)
+                tall = abs(row + DOWN[way] - goal_row)
+                ahead = max(wide, tall) + (DIAGONAL - 1) * min(wide, tall)
+                push(search, beyond, np.float64(offer) + ahead)
+
+
+@helper
+def _mark_corridor(land: Land, search: Search, goal: int) -> None:
+    grid = land.grids[CORRIDOR]
+    pitch, block, previous = int(grid.pitch), goal, NO_NODE
+    search.corridor_mark += 1
+    while block != previous:
+        row, column = divmod(block, pitch)
+        for down in range(max(row - _SPREAD, 1), min(row + _SPREAD, int(grid.height)) + 1):
+            for across in range(max(column - _SPREAD, 1), min(column + _SPREAD, pitch - 2) + 1):
+                search.corridor[down * pitch + across] = search.corridor_mark
+        block, previous = int(search.parents[block]), block
+
+
+@helper
+def search_valley(land: Land, search: Search, x0: float, y0: float, x1: float, y1: float) -> None:
+    """Trace a route between two points of one region."""
+    start, goal = cell_at(land, x0, y0), cell_at(land, x1, y1)
+    first, last = node_at(land, CORRIDOR, x0, y0), node_at(land, CORRIDOR, x1, y1)
+    confined = min(first, last) != NO_NODE and _a_star(land, search, CORRIDOR, first, last, False)
+    if confined:
+        _mark_corridor(land, search, last)
+    while not _a_star(land, search, FINE, start, goal, confined) and confined:
+        confined = False
+    trace(search, goal, int(land.pitch))
+
+
+@helper
+def valley_effort(land: Land, x0: float, y0: float, x1: float, y1: float) -> float:
+    """What this planner takes a walkable leg to cost, in flat cells."""
+    length = math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
+    steps = int(2 * length) + 1
+    step_x, step_y, pitch, paces = (x1 - x0) / steps, (y1 - y0) / steps, int(land.pitch), 0.0
+    for step in range(steps):
+        cell = int(y0 + 1.5 + (step + 0.5) * step_y) * pitch + int(x0 + 1.5 + (step + 0.5) * step_x)
+        paces += FULL_EASE / land.ease[cell]
+    return paces * length / steps
