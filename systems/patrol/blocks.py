@@ -8,9 +8,17 @@ finds a ford, however narrow, unless that lies in a block's lesser piece.
 import numpy as np
 
 from highground.game.jit import helper, threaded_kernel
-from highground.systems.patrol.land import ACROSS, DOWN, EAST, SOUTH, Land, cell_at, cell_of
+from highground.systems.patrol.land import (
+    ACROSS,
+    DOWN,
+    EAST,
+    NO_NODE,
+    SOUTH,
+    Land,
+    cell_at,
+    cell_of,
+)
 
-NO_NODE = 0
 _SEEN = 128  # A bit of `Land.joined`, set only while a block is being gathered.
 
 
@@ -94,12 +102,12 @@ def _gather_block(land: Land, level: int, across: int, down: int) -> None:
                 joined[cell] |= bit
                 count += 1
                 height_m += np.float64(land.heights[cell])
-                footing += int(land.footing[cell])
+                footing = max(footing, int(land.footing[cell]))
                 ease += int(land.ease[cell])
     node = int(grid.start) + (down + 1) * int(grid.pitch) + across + 1
     share = 1.0 / max(count, 1)
     land.heights[node] = height_m * share
-    land.footing[node], land.ease[node] = int(footing * share + 0.5), int(ease * share + 0.5)
+    land.footing[node], land.ease[node] = footing, int(ease * share + 0.5)
 
     for cell in range(corner, corner + rows * pitch, pitch):
         if joined[cell] & joined[cell - 1] & bit:

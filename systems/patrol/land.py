@@ -14,8 +14,8 @@ FINE, CORRIDOR, COARSE = 0, 1, 2
 CORRIDOR_STRIDE = 3
 MIN_STRIDE, MAX_STRIDE = 3, 64
 
-MAX_CELLS = (MAX_SIDE + 2) ** 2
-MAX_BLOCKS = (MAX_SIDE // 3 + 3) ** 2
+MAX_CELLS = (MAX_SIDE + 4) ** 2
+MAX_BLOCKS = (MAX_SIDE // 3 + 5) ** 2
 MAX_NODES = MAX_CELLS + 2 * MAX_BLOCKS
 
 # The eight ways out of a node, clockwise from east. Odd ways are diagonal.
@@ -24,7 +24,7 @@ DOWN = (0, 1, 1, 1, 0, -1, -1, -1)
 EAST, SOUTH, WEST, NORTH = 0, 2, 4, 6
 DIAGONAL = 1.4142135623730951
 
-NO_REGION = 0
+NO_NODE = NO_REGION = 0
 NO_DATA_M = -200_000.0
 FULL_EASE = 250
 
@@ -52,7 +52,9 @@ class Land(Record):
     top_speed: float
     grids: Array[Grid] = array(3)
     speeds: Array[float] = array(ENTRIES)
+    paces: Array[float] = array(ENTRIES)
     best_paces: Array[float] = array(ENTRIES)
+    drags: Array[float] = array(101)  # By footing: its factor on pace.
     piece: Array[int] = array(MAX_STRIDE**2 + 2)  # Scratch space for gathering a block.
     # By node.
     heights: Array[float] = array(MAX_NODES, "<f4")  # NO_DATA_M where there is none.

@@ -77,13 +77,18 @@ def speed_table(law: Law) -> Table:
 
 
 @functools.cache
+def pace_table(law: Law) -> Table:
+    """The time per unit of distance on open ground at each grade."""
+    return 1 / np.maximum(speed_table(law), FLOORS[law])
+
+
+@functools.cache
 def best_pace_table(law: Law) -> Table:
     """The least time per unit of crow distance up a plane of each grade, zigzags allowed.
 
     Past the grade that gains (or loses) height fastest, the time depends on the height alone.
     """
-    grades, speeds = _grades(), speed_table(law)
-    paces = 1 / np.maximum(speeds, FLOORS[law])
+    grades, speeds, paces = _grades(), speed_table(law), pace_table(law).copy()
     for sign in (1, -1):
         lifts = sign * grades * speeds
         critical = int(np.argmax(lifts))

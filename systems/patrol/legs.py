@@ -1,4 +1,7 @@
-"""Improving a traced route: pulling it straight, and moving its turns."""
+"""Improving a traced route: pulling it straight, joining its zigzags and moving its turns.
+
+Each keeps every leg walkable, and leaves the first and last waypoints alone.
+"""
 
 import math
 
@@ -6,26 +9,50 @@ from highground.game.jit import helper
 from highground.systems.patrol.land import ACROSS, DOWN, Land
 from highground.systems.patrol.search import MAX_WAYPOINTS, Search
 from highground.systems.patrol.valley import valley_effort
-from highground.systems.patrol.walking import leg_effort, walkable
+from highground.systems.patrol.walking import STEPS_PER_CELL, leg_effort, on_map, walkable
+
+# What a climb gives up, in flat cells, to be rid of a waypoint, or of a pair of reversals.
+_WAYPOINT_COST, _ZIGZAG_COST = 0.1, 0.3
+# A turn slides by steps that halve from the first of these to the last, in cells.
+_FIRST_SLIDE, _LAST_SLIDE = 2.0, 0.25
+_LEAST_GAIN = 0.01
+_LONG_LEG = 6.0
 
 
 @helper
-def _effort(land: Land, search: Search, first: int, last: int, signed: bool) -> float:
+def _effort(land: Land, search: Search, first: int, last: int, climbs: bool) -> float:
+    """Of a straight leg between two waypoints, as the planner sees it. It need not be walkable."""
     x0, y0, x1, y1 = search.xs[first], search.ys[first], search.xs[last], search.ys[last]
-    if not walkable(land, x0, y0, x1, y1):
-        return math.inf
-    return leg_effort(land, x0, y0, x1, y1, 2.0) if signed else valley_effort(land, x0, y0, x1, y1)
+    if climbs:
+        return leg_effort(land, x0, y0, x1, y1, STEPS_PER_CELL)
+    return valley_effort(land, x0, y0, x1, y1)
 
 
 @helper
-def pull_string(land: Land, search: Search, signed: bool, turn_cost: float) -> None:
-    """Drop each waypoint that saves less than `turn_cost`."""
+def _effort_via(
+    land: Land, search: Search, first: int, x: float, y: float, last: int, limit: float
+) -> float:
+    """Of two legs that meet at a point. Infinite unless they are walkable and under a limit."""
+    x0, y0, x1, y1 = search.xs[first], search.ys[first], search.xs[last], search.ys[last]
+    if not on_map(land, x, y):
+        return math.inf
+    effort = leg_effort(land, x0, y0, x, y, STEPS_PER_CELL)
+    effort += leg_effort(land, x, y, x1, y1, STEPS_PER_CELL)
+    if effort < limit and walkable(land, x0, y0, x, y) and walkable(land, x, y, x1, y1):
+        return effort
+    return math.inf
+
+
+@helper
+def pull_string(land: Land, search: Search, climbs: bool, waypoint_cost: float) -> None:
+    """Drop each waypoint that saves no more than it costs."""
     xs, ys, kept = search.xs, search.ys, 0
-    behind = _effort(land, search, 0, 1, signed)
+    behind = _effort(land, search, 0, 1, climbs)
     for index in range(1, search.count - 1):
-        ahead = _effort(land, search, index, index + 1, signed)
-        straight = _effort(land, search, kept, index + 1, signed)
-        if straight <= behind + ahead + turn_cost:
+        ahead, straight = _effort(land, search, index, index + 1, climbs), math.inf
+        if walkable(land, xs[kept], ys[kept], xs[index + 1], ys[index + 1]):
+            straight = _effort(land, search, kept, index + 1, climbs)
+        if straight <= behind + ahead + waypoint_cost:
             behind = straight
         else:
             kept += 1
@@ -35,43 +62,74 @@ def pull_string(land: Land, search: Search, signed: bool, turn_cost: float) -> N
 
 
 @helper
-def slide_turns(land: Land, search: Search, reach: int) -> None:
-    """Move each turn, by steps that halve from `reach` cells, while that saves time."""
-    xs, ys = search.xs, search.ys
-    for index in range(1, search.count - 1):
-        best = _effort(land, search, index - 1, index, True)
-        best += _effort(land, search, index, index + 1, True)
-        step, way, failures = reach, 0, 0
-        while step:
-            x, y = xs[index], ys[index]
-            xs[index], ys[index] = x + step * ACROSS[way], y + step * DOWN[way]
-            effort = _effort(land, search, index - 1, index, True)
-            effort += _effort(land, search, index, index + 1, True)
-            if effort < best - 0.01:
-                best, failures = effort, 0
-                continue
-            xs[index], ys[index] = x, y
-            way, failures = (way + 1) & 7, failures + 1
-            if failures == 8:
-                step, failures = step >> 1, 0
+def join_zigzags(land: Land, search: Search) -> None:
+    """Make two legs out of three by walking the middle one last or first, if that is as quick."""
+    xs, ys, last = search.xs, search.ys, 0
+    for index in range(1, search.count):
+        last += 1
+        xs[last], ys[last] = xs[index], ys[index]
+        if last < 3:
+            continue
+        first, limit = last - 3, _ZIGZAG_COST
+        for leg in range(first, last):
+            limit += _effort(land, search, leg, leg + 1, True)
+        across, down = xs[last - 1] - xs[last - 2], ys[last - 1] - ys[last - 2]
+        for end, sign in ((last, -1), (first, 1)):
+            x, y = xs[end] + sign * across, ys[end] + sign * down
+            if _effort_via(land, search, first, x, y, last, limit) < limit:
+                last -= 1
+                xs[last - 1], ys[last - 1], xs[last], ys[last] = x, y, xs[last + 1], ys[last + 1]
+                break
+    search.count = last + 1
 
 
 @helper
-def split_legs(land: Land, search: Search, longest: float) -> None:
-    """Put a turn at the cell nearest to the middle of each long leg, for sliding."""
-    xs, ys, count = search.xs, search.ys, int(search.count)
+def split_legs(land: Land, search: Search) -> None:
+    """Put a waypoint near the middle of each long leg, so that sliding can bend it."""
+    xs, ys, count, kept = search.xs, search.ys, int(search.count), 0
     if 2 * count > MAX_WAYPOINTS:
         return
     for index in range(count):
         xs[count + index], ys[count + index] = xs[index], ys[index]
-    kept = 1
     for index in range(count + 1, 2 * count):
-        x0, y0, x1, y1 = xs[kept - 1], ys[kept - 1], xs[index], ys[index]
-        x, y = float(int((x0 + x1 + 1) / 2)), float(int((y0 + y1 + 1) / 2))
-        is_long = max(abs(x1 - x0), abs(y1 - y0)) > longest
-        if is_long and walkable(land, x0, y0, x, y) and walkable(land, x, y, x1, y1):
-            xs[kept], ys[kept] = x, y
-            kept += 1
-        xs[kept], ys[kept] = x1, y1
+        x0, y0, x1, y1 = xs[kept], ys[kept], xs[index], ys[index]
+        x, y = 0.5 * (x0 + x1), 0.5 * (y0 + y1)
+        if max(abs(x1 - x0), abs(y1 - y0)) > _LONG_LEG:
+            # Waypoints stay on a lattice, where a leg either touches a corner or clears it well.
+            x, y = round(x / _LAST_SLIDE) * _LAST_SLIDE, round(y / _LAST_SLIDE) * _LAST_SLIDE
+            if walkable(land, x0, y0, x, y) and walkable(land, x, y, x1, y1):
+                kept += 1
+                xs[kept], ys[kept] = x, y
         kept += 1
-    search.count = kept
+        xs[kept], ys[kept] = x1, y1
+    search.count = kept + 1
+
+
+@helper
+def slide_turns(land: Land, search: Search) -> None:
+    """Move each turn for as long as that saves time."""
+    xs, ys = search.xs, search.ys
+    for index in range(1, search.count - 1):
+        best = _effort_via(land, search, index - 1, xs[index], ys[index], index + 1, math.inf)
+        slide, way, failures = _FIRST_SLIDE, 0, 0
+        while slide >= _LAST_SLIDE:
+            x, y = xs[index] + slide * ACROSS[way], ys[index] + slide * DOWN[way]
+            effort = _effort_via(land, search, index - 1, x, y, index + 1, best - _LEAST_GAIN)
+            if effort < best:
+                xs[index], ys[index], best, failures = x, y, effort, 0
+            else:
+                way, failures = (way + 2) & 7, failures + 1
+            if failures == 4:
+                slide, way, failures = slide / 2, way ^ 1, 0
+
+
+@helper
+def tidy_route(land: Land, search: Search, climbs: bool) -> None:
+    """The valley planner only pulls its string. A climb is worked over, and then pulled again."""
+    for finishing in range(4 if climbs else 2):
+        if climbs and 0 < finishing < 3:
+            join_zigzags(land, search)
+            if finishing == 1:
+                split_legs(land, search)
+            slide_turns(land, search)
+        pull_string(land, search, climbs, _WAYPOINT_COST if climbs and finishing else 1e-6)

@@ -57,7 +57,6 @@ class Navigator:
         self.terrain = terrain
         self.land, self.search = allocate(Land)[0], allocate(Search)[0]
         fill_land(self.land, terrain, law)
-        self.search.tune[:9] = 1.0, 1.03, 24, 1.0, 0.01, 1, 8, 2, 0.3
 
     @property
     def passable(self) -> NDArray[np.bool_]:

@@ -5,10 +5,12 @@ from enum import IntEnum
 
 from highground.game.errors import unknown
 from highground.game.jit import helper, threaded_kernel
+from highground.systems.patrol.blocks import node_at
 from highground.systems.patrol.climb import search_climb
-from highground.systems.patrol.land import NO_REGION, Land, cell_at
-from highground.systems.patrol.legs import pull_string, slide_turns, split_legs
-from highground.systems.patrol.search import Search
+from highground.systems.patrol.foresight import look_ahead
+from highground.systems.patrol.land import CORRIDOR, NO_REGION, Land, cell_at
+from highground.systems.patrol.legs import tidy_route
+from highground.systems.patrol.search import Search, Spot, trace
 from highground.systems.patrol.valley import search_valley
 from highground.systems.patrol.walking import height_at, region_at
 
@@ -41,6 +43,11 @@ def is_climb(land: Land, x0: float, y0: float, x1: float, y1: float) -> bool:
     return in_range and rise_m >= MIN_CLIMB_RISE_M and rise_m / crow_m >= MIN_CLIMB_GRADE
 
 
+@helper
+def _mark(land: Land, spot: Spot, x: float, y: float) -> None:
+    spot.x, spot.y, spot.height_m = x + 1, y + 1, height_at(land, x, y)
+
+
 @threaded_kernel
 def plan(
     land: Land,
@@ -63,17 +70,18 @@ def plan(
     search.count = 0
     region = region_at(land, x0, y0)
     if region != NO_REGION and region == region_at(land, x1, y1):
-        climbs = climbs and search_climb(land, search, cell_at(land, x0, y0), cell_at(land, x1, y1))
+        start, goal = cell_at(land, x0, y0), cell_at(land, x1, y1)
+        first, last = node_at(land, CORRIDOR, x0, y0), node_at(land, CORRIDOR, x1, y1)
+        if climbs:
+            _mark(land, search.start, x0, y0)
+            _mark(land, search.goal, x1, y1)
+            look_ahead(land, search, first, last)
+            climbs = search_climb(land, search, start, goal)
         if not climbs:
-            search_valley(land, search, x0, y0, x1, y1)
+            search_valley(land, search, start, goal, first, last)
+        trace(search, start, int(land.pitch))
         search.xs[0], search.ys[0] = x0, y0
         search.xs[search.count - 1], search.ys[search.count - 1] = x1, y1
-        pull_string(land, search, climbs, 1e-6)
-        if climbs:
-            for _ in range(int(search.tune[5])):
-                split_legs(land, search, search.tune[6])
-                slide_turns(land, search, int(search.tune[7]))
-                pull_string(land, search, climbs, search.tune[8])
-        pull_string(land, search, climbs, search.tune[8] if climbs else 1e-6)
+        tidy_route(land, search, climbs)
     search.planner = Planner.CLIMB.value if climbs else Planner.VALLEY.value
     return int(search.count)

@@ -31,6 +31,7 @@ from highground.systems.patrol.laws import (
     Law,
     best_pace_table,
     law_named,
+    pace_table,
     speed_table,
 )
 
@@ -69,6 +70,8 @@ def set_law(land: Land, law: str | Law) -> None:
     chosen = law_named(law)
     record.law, record.floor = chosen, FLOORS[chosen]
     record.speeds[:], record.best_paces[:] = speed_table(chosen), best_pace_table(chosen)
+    record.paces[:] = pace_table(chosen)
+    record.drags[0], record.drags[1:] = np.inf, 100 / np.arange(1, 101)
     record.top_speed = speed_table(chosen).max()
 
 

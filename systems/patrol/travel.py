@@ -10,8 +10,18 @@ import numpy as np
 
 from highground.game.jit import helper, threaded_kernel
 from highground.game.records import Array
-from highground.systems.patrol.blocks import NO_NODE, node_at
-from highground.systems.patrol.land import ACROSS, DIAGONAL, DOWN, EAST, NORTH, SOUTH, WEST, Land
+from highground.systems.patrol.blocks import node_at
+from highground.systems.patrol.land import (
+    ACROSS,
+    DIAGONAL,
+    DOWN,
+    EAST,
+    NO_NODE,
+    NORTH,
+    SOUTH,
+    WEST,
+    Land,
+)
 from highground.systems.patrol.laws import FLAT_PACE_M_S
 from highground.systems.patrol.search import MAX_QUEUE, Search
 from highground.systems.patrol.walking import relative_speed

@@ -8,7 +8,6 @@ import math
 import numpy as np
 
 from highground.game.jit import helper
-from highground.systems.patrol.blocks import NO_NODE, node_at
 from highground.systems.patrol.land import (
     ACROSS,
     CORRIDOR,
@@ -17,10 +16,18 @@ from highground.systems.patrol.land import (
     DOWN,
     FINE,
     FULL_EASE,
+    NO_NODE,
     Land,
-    cell_at,
 )
-from highground.systems.patrol.search import UNSEEN, Search, begin, next_node, push, trace
+from highground.systems.patrol.search import (
+    UNSEEN,
+    Search,
+    begin,
+    clear_guide,
+    locate,
+    next_node,
+    push,
+)
 
 # How many blocks the corridor spreads to each side of the coarse route.
 _SPREAD = 1
@@ -30,7 +37,7 @@ _SPREAD = 1
 def _a_star(land: Land, search: Search, level: int, start: int, goal: int, confined: bool) -> bool:
     grid, costs = land.grids[level], search.costs
     exits, ease, pitch = land.exits[grid.start :], land.ease[grid.start :], int(grid.pitch)
-    goal_row, goal_column = divmod(goal, pitch)
+    goal_column, goal_row = locate(goal, pitch)
     block_pitch = int(land.grids[CORRIDOR].pitch)
     begin(search, start)
     while True:
@@ -39,11 +46,11 @@ def _a_star(land: Land, search: Search, level: int, start: int, goal: int, confi
             return node == goal
         cost = np.float64(costs[node])
         costs[node] = -cost
-        row, column = divmod(node, pitch)
+        column, row = locate(node, pitch)
         if confined:
             across = (column + CORRIDOR_STRIDE - 1) // CORRIDOR_STRIDE
             down = (row + CORRIDOR_STRIDE - 1) // CORRIDOR_STRIDE
-            if search.corridor[down * block_pitch + across] != search.corridor_mark:
+            if not search.guide[down * block_pitch + across]:
                 continue
         half_pace = 0.5 * FULL_EASE / ease[node]
         for way in range(8):
@@ -65,26 +72,23 @@ def _a_star(land: Land, search: Search, level: int, start: int, goal: int, confi
 def _mark_corridor(land: Land, search: Search, goal: int) -> None:
     grid = land.grids[CORRIDOR]
     pitch, block, previous = int(grid.pitch), goal, NO_NODE
-    search.corridor_mark += 1
+    clear_guide(search)
     while block != previous:
-        row, column = divmod(block, pitch)
+        column, row = locate(block, pitch)
         for down in range(max(row - _SPREAD, 1), min(row + _SPREAD, int(grid.height)) + 1):
             for across in range(max(column - _SPREAD, 1), min(column + _SPREAD, pitch - 2) + 1):
-                search.corridor[down * pitch + across] = search.corridor_mark
+                search.guide[down * pitch + across] = 1.0
         block, previous = int(search.parents[block]), block
 
 
 @helper
-def search_valley(land: Land, search: Search, x0: float, y0: float, x1: float, y1: float) -> None:
-    """Trace a route between two points of one region."""
-    start, goal = cell_at(land, x0, y0), cell_at(land, x1, y1)
-    first, last = node_at(land, CORRIDOR, x0, y0), node_at(land, CORRIDOR, x1, y1)
-    confined = min(first, last) != NO_NODE and _a_star(land, search, CORRIDOR, first, last, False)
+def search_valley(land: Land, search: Search, start: int, goal: int, first: int, last: int) -> None:
+    """Leave a chain of parents from one cell to another of its region, given their blocks."""
+    confined = min(first, last) != NO_NODE and _a_star(land, search, CORRIDOR, last, first, False)
     if confined:
-        _mark_corridor(land, search, last)
-    while not _a_star(land, search, FINE, start, goal, confined) and confined:
+        _mark_corridor(land, search, first)
+    while not _a_star(land, search, FINE, goal, start, confined) and confined:
         confined = False
-    trace(search, goal, int(land.pitch))
 
 
 @helper

@@ -19,6 +19,7 @@ from highground.systems.patrol.laws import (
 # A leg that comes this near to a cell touches it. It is far above rounding error, and far below
 # what a leg between cell centres can miss a corner by, so such a leg's parts agree with the whole.
 TOUCH = 1e-9
+STEPS_PER_CELL = 2.0
 
 
 @helper
@@ -42,14 +43,14 @@ def height_at(land: Land, x: float, y: float) -> float:
 
 
 @helper
-def _on_map(land: Land, x: float, y: float) -> bool:
+def on_map(land: Land, x: float, y: float) -> bool:
     return (x > -0.5) & (x < land.width - 0.5) & (y > -0.5) & (y < land.height - 0.5)
 
 
 @helper
 def walkable(land: Land, x0: float, y0: float, x1: float, y1: float) -> bool:
     """Whether every cell that a straight leg touches, even at a corner, is passable."""
-    if not (_on_map(land, x0, y0) and _on_map(land, x1, y1)):
+    if not (on_map(land, x0, y0) and on_map(land, x1, y1)):
         return False
     # Sweep along the longer axis, u. With the rim counted, cell n spans n to n + 1.
     u0, v0, u1, v1, u_pitch, v_pitch = x0 + 1.5, y0 + 1.5, x1 + 1.5, y1 + 1.5, 1, int(land.pitch)
@@ -82,6 +83,14 @@ def by_grade(table: Array[float], grade: float) -> float:
     place = min(max(0.0, grade * ENTRIES_PER_GRADE + LEVEL_ENTRY), 2.0 * LEVEL_ENTRY)
     entry = int(place)
     return table[entry] + (table[entry + 1] - table[entry]) * (place - entry)
+
+
+@helper
+def near_grade(table: Array[float], grade: float) -> float:
+    """Read the nearest entry of one of the law's tables, which is close enough to steer by."""
+    return table[
+        int(min(max(0.0, grade * ENTRIES_PER_GRADE + (LEVEL_ENTRY + 0.5)), 2.0 * LEVEL_ENTRY))
+    ]
 
 
 @helper
@@ -119,6 +128,6 @@ def leg_effort(
 @helper
 def leg_time(land: Land, x0: float, y0: float, x1: float, y1: float) -> float:
     """Seconds, in steps of half a cell or less. It means something only for a walkable leg."""
-    if not (_on_map(land, x0, y0) and _on_map(land, x1, y1)):
+    if not (on_map(land, x0, y0) and on_map(land, x1, y1)):
         return math.inf
-    return leg_effort(land, x0, y0, x1, y1, 2.0) * land.cell_m / FLAT_PACE_M_S
+    return leg_effort(land, x0, y0, x1, y1, STEPS_PER_CELL) * land.cell_m / FLAT_PACE_M_S
