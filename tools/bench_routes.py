@@ -76,10 +76,8 @@ def reference_graph(terrain: Terrain, law: str, headings: int = 8) -> Any:
     def height_at(origins: Any, x: float, y: float) -> Any:
         corner, u, v = origins + math.floor(y) * pitch + math.floor(x), x % 1, y % 1
         upper = heights[corner] * (1 - u) + heights[corner + 1] * u
-        return (
-            upper * (1 - v)
-            + (heights[corner + pitch] * (1 - u) + heights[corner + pitch + 1] * u) * v
-        )
+        lower = heights[corner + pitch] * (1 - u) + heights[corner + pitch + 1] * u
+        return upper * (1 - v) + lower * v
 
     tails, heads, seconds = [], [], []
     span = range(-reach, reach + 1)

@@ -50,11 +50,11 @@ def _take_shortcut(land: Land, search: Search, cell: int) -> None:
     corner = int(parents[parents[cell]])
     x, y = locate(cell, pitch)
     corner_x, corner_y = locate(corner, pitch)
-    if max(abs(corner_x - x), abs(corner_y - y)) > _LONGEST_SHORTCUT:
+    if corner == parents[cell] or max(abs(corner_x - x), abs(corner_y - y)) > _LONGEST_SHORTCUT:
         return
     after_x, after_y = locate(int(parents[corner]), pitch)
     x0, y0, x1, y1 = x - 1.0, y - 1.0, corner_x - 1.0, corner_y - 1.0
-    cost = leg_effort(land, x0, y0, x1, y1, 1.0) + abs(np.float64(search.costs[corner]))
+    cost = leg_effort(land, x0, y0, x1, y1, 1.0) - np.float64(search.costs[corner])
     cost += _turn_cost(corner_x - x, corner_y - y, after_x - corner_x, after_y - corner_y)
     if cost < np.float64(search.costs[cell]) + _TIE and walkable(land, x0, y0, x1, y1):
         search.costs[cell], parents[cell] = cost, corner

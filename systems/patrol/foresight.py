@@ -12,6 +12,7 @@ from highground.game.jit import helper
 from highground.systems.patrol.land import CORRIDOR, CORRIDOR_STRIDE, NO_NODE, Land
 from highground.systems.patrol.search import (
     START_COST,
+    TICKS_PER_CELL,
     UNSEEN,
     Search,
     begin,
@@ -19,7 +20,6 @@ from highground.systems.patrol.search import (
     locate,
     next_node,
     push,
-    top_priority,
 )
 from highground.systems.patrol.walking import near_grade
 
@@ -73,11 +73,8 @@ def _offer_steps(land: Land, search: Search, block: int, cost: float) -> int:
         way = int(search.ways[index])
         beyond = max(block + DOWN[way] * pitch + ACROSS[way], 0)
         # A knight's move is two of the eight steps, in either order.
-        one, other, entries = (
-            way >> 1,
-            (way + 1) >> 1 & 7,
-            int(land.exits[start + beyond]) * 257 >> 4,
-        )
+        one, other = way >> 1, (way + 1) >> 1 & 7
+        entries = int(land.exits[start + beyond]) * 257 >> 4  # Its exits, turned about.
         is_linked = (exits >> one & entries >> other | exits >> other & entries >> one) & 1
         grade = (np.float64(land.heights[start + beyond]) - here_m) * per_m * PER_LENGTH[way]
         pace = near_grade(land.best_paces, grade)
@@ -98,7 +95,7 @@ def look_ahead(land: Land, search: Search, first: int, last: int) -> None:
     begin(search, first)
     while min(first, last) != NO_NODE:
         block = next_node(search, pitch)
-        if block == NO_NODE or (search.queued and top_priority(search) > horizon):
+        if block == NO_NODE or search.tick > horizon * TICKS_PER_CELL:
             break
         cost = np.float64(costs[block])
         costs[block] = -cost

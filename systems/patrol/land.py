@@ -4,6 +4,8 @@ Every grid has a rim of impassable nodes, so a neighbour is always in range. Arr
 the largest terrain, and a smaller one touches only their first pages.
 """
 
+import numpy as np
+
 from highground.game.jit import helper
 from highground.game.records import Array, Record, array
 from highground.maps.terrain import MAX_SIDE
@@ -19,8 +21,8 @@ MAX_BLOCKS = (MAX_SIDE // 3 + 5) ** 2
 MAX_NODES = MAX_CELLS + 2 * MAX_BLOCKS
 
 # The eight ways out of a node, clockwise from east. Odd ways are diagonal.
-ACROSS = (1, 1, 0, -1, -1, -1, 0, 1)
-DOWN = (0, 1, 1, 1, 0, -1, -1, -1)
+ACROSS = np.array([1, 1, 0, -1, -1, -1, 0, 1])
+DOWN = np.roll(ACROSS, 2)
 EAST, SOUTH, WEST, NORTH = 0, 2, 4, 6
 DIAGONAL = 1.4142135623730951
 

@@ -1,7 +1,7 @@
 """The scratch space of a search, and its queue. Nothing left in it changes a later result."""
 
 from highground.game.jit import helper
-from highground.game.records import Array, Record, array
+from highground.game.records import Array, Record, array, stored_as
 from highground.systems.patrol.land import MAX_BLOCKS, MAX_CELLS, NO_NODE
 
 MAX_QUEUE = 1 << 23
@@ -11,11 +11,13 @@ MAX_WAYPOINTS = 1 << 22
 UNSEEN = 0.0
 START_COST = 1.0
 
-# A queue entry is a priority above a node, so ties break by the node.
+# The queue is a calendar: a ring of stacks, one for each tick of priority. An entry is its tick
+# above its node, and one that belongs to a later lap of the ring is passed over.
+TICKS_PER_CELL = 16.0
+_RING = 1 << 13
 _NODE_BITS = 27
-_TICKS_PER_CELL = 256.0
+_NODE_MASK = (1 << _NODE_BITS) - 1
 _LAST_TICK = float(1 << 35)
-_NEVER = (1 << 63) - 1
 
 
 class Spot(Record):
@@ -34,7 +36,10 @@ class Search(Record):
 
     count: int  # How many waypoints the route has.
     planner: int  # The `Planner` that made it.
+    tick: int = stored_as("<i8")  # No entry in the queue is earlier.
     queued: int
+    used: int  # Entries from here on have never been in the queue.
+    spare: int  # The top of the stack of entries that have left it.
     first_touched: int  # `costs` is UNSEEN outside this range.
     last_touched: int
     first_guide: int  # `guide` is zero outside this range.
@@ -46,7 +51,8 @@ class Search(Record):
     offers: Array[float] = array(17)
     xs: Array[float] = array(MAX_WAYPOINTS)
     ys: Array[float] = array(MAX_WAYPOINTS)
-    queue: Array[int] = array(MAX_QUEUE, "<i8")
+    queue: Array[int] = array(_RING + MAX_QUEUE, "<i8")
+    below: Array[int] = array(_RING + MAX_QUEUE)  # Each stack's top, then what each entry lies on.
     guide: Array[float] = array(MAX_BLOCKS, "<f4")  # What a search of blocks tells one of cells.
     costs: Array[float] = array(MAX_CELLS, "<f4")
     parents: Array[int] = array(MAX_CELLS)
@@ -54,15 +60,18 @@ class Search(Record):
 
 @helper
 def push(search: Search, node: int, priority: float) -> None:
-    queue, place = search.queue, int(search.queued) + 1
-    if place + 1 >= MAX_QUEUE:
-        raise MemoryError("the search's frontier outgrew its queue")
-    search.queued = place
-    entry = int(min(priority * _TICKS_PER_CELL, _LAST_TICK)) << _NODE_BITS | node
-    while queue[place >> 1] > entry:
-        queue[place] = queue[place >> 1]
-        place >>= 1
-    queue[place] = entry
+    below, entry = search.below, int(search.spare)
+    if entry:
+        search.spare = below[entry]
+    else:
+        entry = int(search.used)
+        if entry == _RING + MAX_QUEUE:
+            raise MemoryError("the search's frontier outgrew its queue")
+        search.used = entry + 1
+    tick = int(min(priority * TICKS_PER_CELL, _LAST_TICK))
+    search.queue[entry] = tick << _NODE_BITS | node
+    below[entry], below[tick & _RING - 1] = below[tick & _RING - 1], entry
+    search.tick, search.queued = min(int(search.tick), tick), search.queued + 1
 
 
 @helper
@@ -70,37 +79,41 @@ def begin(search: Search, origin: int) -> None:
     costs = search.costs[search.first_touched : search.last_touched + 1]
     for node in range(len(costs)):
         costs[node] = UNSEEN
+    for stack in range(_RING):
+        search.below[stack] = 0
     search.first_touched = search.last_touched = origin
-    search.queued, search.queue[0], search.queue[1] = 1, 0, origin
+    search.tick, search.queued, search.used, search.spare = 0, 0, _RING, 0
     search.costs[origin], search.parents[origin] = START_COST, origin
+    push(search, origin, 0.0)
 
 
 @helper
 def next_node(search: Search, pitch: int) -> int:
-    """The most promising node that is not settled, or NO_NODE. Its steps may span two rows."""
-    queue = search.queue
+    """The most promising node that is not settled, or NO_NODE. Of equals, the last one pushed.
+
+    The caller may then write to the costs within two rows of it.
+    """
+    below, tick = search.below, int(search.tick)
+    above, lap_end, soonest = tick & _RING - 1, tick + _RING, 1 << 62
     while search.queued:
-        size = int(search.queued)
-        node, last = int(queue[1]) & (1 << _NODE_BITS) - 1, queue[size]
-        search.queued, queue[size], place = size - 1, _NEVER, 1
-        # The hole sinks to the bottom before the last entry rises, which spares a branch a level.
-        while 2 * place < size:
-            child = 2 * place + int(queue[2 * place + 1] < queue[2 * place])
-            queue[place], place = queue[child], child
-        while queue[place >> 1] > last:
-            queue[place], place = queue[place >> 1], place >> 1
-        queue[place] = last
+        entry = int(below[above])
+        if not entry:
+            tick += 1
+            if tick == lap_end:
+                tick, lap_end, soonest = soonest, soonest + _RING, 1 << 62
+            above = tick & _RING - 1
+            continue
+        due, node = int(search.queue[entry]) >> _NODE_BITS, int(search.queue[entry]) & _NODE_MASK
+        if due != tick:
+            above, soonest = entry, min(soonest, due)
+            continue
+        below[above], below[entry], search.spare = below[entry], search.spare, entry
+        search.tick, search.queued = tick, search.queued - 1
         if search.costs[node] > 0:
             search.first_touched = min(int(search.first_touched), max(node - 2 * pitch - 2, 0))
             search.last_touched = max(int(search.last_touched), node + 2 * pitch + 2)
             return node
     return NO_NODE
-
-
-@helper
-def top_priority(search: Search) -> float:
-    """Of the next entry in a queue that is not empty."""
-    return (int(search.queue[1]) >> _NODE_BITS) / _TICKS_PER_CELL
 
 
 @helper

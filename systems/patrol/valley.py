@@ -31,6 +31,8 @@ from highground.systems.patrol.search import (
 
 # How many blocks the corridor spreads to each side of the coarse route.
 _SPREAD = 1
+_HALF_PACES = 0.5 * FULL_EASE / np.arange(256).clip(1)
+_ROUNDING = 0.001
 
 
 @helper
@@ -42,8 +44,10 @@ def _a_star(land: Land, search: Search, level: int, start: int, goal: int, confi
     begin(search, start)
     while True:
         node = next_node(search, pitch)
-        if node == goal or node == NO_NODE:
-            return node == goal
+        if node == NO_NODE:
+            return False
+        if node == goal:
+            return True
         cost = np.float64(costs[node])
         costs[node] = -cost
         column, row = locate(node, pitch)
@@ -52,20 +56,19 @@ def _a_star(land: Land, search: Search, level: int, start: int, goal: int, confi
             down = (row + CORRIDOR_STRIDE - 1) // CORRIDOR_STRIDE
             if not search.guide[down * block_pitch + across]:
                 continue
-        half_pace = 0.5 * FULL_EASE / ease[node]
+        count, half_pace, open_ways = 0, _HALF_PACES[ease[node]], int(exits[node])
         for way in range(8):
             beyond = node + DOWN[way] * pitch + ACROSS[way]
-            known = costs[beyond]
-            if known < 0 or not exits[node] >> way & 1:
-                continue
-            pace = half_pace + 0.5 * FULL_EASE / ease[beyond]
-            offer = np.float32(cost + pace * (DIAGONAL if way & 1 else 1.0))
-            if known == UNSEEN or offer < known:
-                costs[beyond], search.parents[beyond] = offer, node
-                wide = abs(column + ACROSS[way] - goal_column)
-                tall = abs(row + DOWN[way] - goal_row)
-                ahead = max(wide, tall) + (DIAGONAL - 1) * min(wide, tall)
-                push(search, beyond, np.float64(offer) + ahead)
+            offer = cost + (half_pace + _HALF_PACES[ease[beyond]]) * (DIAGONAL if way & 1 else 1.0)
+            known = np.float64(costs[beyond])
+            search.ways[count], search.offers[count] = way, offer
+            count += int((offer + _ROUNDING < known) | (known == UNSEEN)) & open_ways >> way
+        for index in range(count):
+            way, offer = int(search.ways[index]), search.offers[index]
+            beyond = node + DOWN[way] * pitch + ACROSS[way]
+            costs[beyond], search.parents[beyond] = offer, node
+            wide, tall = abs(column + ACROSS[way] - goal_column), abs(row + DOWN[way] - goal_row)
+            push(search, beyond, offer + max(wide, tall) + (DIAGONAL - 1) * min(wide, tall))
 
 
 @helper
@@ -99,5 +102,5 @@ def valley_effort(land: Land, x0: float, y0: float, x1: float, y1: float) -> flo
     step_x, step_y, pitch, paces = (x1 - x0) / steps, (y1 - y0) / steps, int(land.pitch), 0.0
     for step in range(steps):
         cell = int(y0 + 1.5 + (step + 0.5) * step_y) * pitch + int(x0 + 1.5 + (step + 0.5) * step_x)
-        paces += FULL_EASE / land.ease[cell]
+        paces += 2 * _HALF_PACES[land.ease[cell]]
     return paces * length / steps

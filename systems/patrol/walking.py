@@ -88,9 +88,8 @@ def by_grade(table: Array[float], grade: float) -> float:
 @helper
 def near_grade(table: Array[float], grade: float) -> float:
     """Read the nearest entry of one of the law's tables, which is close enough to steer by."""
-    return table[
-        int(min(max(0.0, grade * ENTRIES_PER_GRADE + (LEVEL_ENTRY + 0.5)), 2.0 * LEVEL_ENTRY))
-    ]
+    place = grade * ENTRIES_PER_GRADE + (LEVEL_ENTRY + 0.5)
+    return table[int(min(max(0.0, place), 2.0 * LEVEL_ENTRY))]
 
 
 @helper
