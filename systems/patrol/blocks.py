@@ -1,8 +1,12 @@
 """Coarse grids that keep the shape of the ground.
 
 A block's node stands for the largest connected piece of its passable cells, and two nodes are
-linked only where their pieces meet. So a coarse route never hops a river, however thin, and it
-finds a ford, however narrow, unless that lies in a block's lesser piece.
+linked only where their cells meet. What becomes of a lesser piece depends on the grid:
+
+- COARSE drops it. A field never hops a river, however thin, and finds a ford, however narrow,
+  unless the only way to it is through such a piece.
+- CORRIDOR drops only the cells that there is a way round. It has every route that the fine grid
+  has, and now and then a false one, which the search of cells finds out.
 """
 
 import numpy as np
@@ -10,6 +14,7 @@ import numpy as np
 from highground.game.jit import helper, threaded_kernel
 from highground.systems.patrol.land import (
     ACROSS,
+    COARSE,
     DOWN,
     EAST,
     NO_NODE,
@@ -19,116 +24,106 @@ from highground.systems.patrol.land import (
     cell_of,
 )
 
-_SEEN = 128  # A bit of `Land.joined`, set only while a block is being gathered.
+_UNLISTED = 128  # A bit of `Land.joined`, set only while a block's pieces are being listed.
+
+
+def _has_a_way_round(ring: int) -> bool:
+    """Whether a cell's neighbours along the axes are connected without it. Bit n is way n."""
+    sides = sum(ring >> way & 1 for way in range(0, 8, 2))
+    corners = sum(ring * 257 >> way & 7 == 7 for way in range(0, 8, 2))
+    return sides - corners <= 1
+
+
+_HAS_A_WAY_ROUND = np.array([_has_a_way_round(ring) for ring in range(256)], np.uint8)
 
 
 @helper
-def open_exits(land: Land, level: int) -> None:
-    """Given each node's east and south exits, work out the other six.
+def _list_pieces(land: Land, corner: int, columns: int, rows: int) -> tuple[int, int, int]:
+    """List a block's passable cells in `land.pieces`, piece by piece.
 
-    On the fine grid a diagonal needs both ways round its corner. Between blocks one is enough.
+    Returns where the largest piece begins and ends, and where the list ends.
     """
-    grid = land.grids[level]
-    exits, pitch = land.exits[grid.start :], int(grid.pitch)
-    north_west, north, north_east = exits[0:], exits[1:], exits[2:]
-    west, here, east = exits[pitch:], exits[pitch + 1 :], exits[pitch + 2 :]
-    south_west, south = exits[2 * pitch :], exits[2 * pitch + 1 :]
-    enough = 2 if grid.stride == 1 else 1
-    for node in range(grid.nodes - 2 * pitch - 2):
-        e, s = here[node] & 1, here[node] >> SOUTH & 1
-        w, n = west[node] & 1, north[node] >> SOUTH & 1
-        se = (e & east[node] >> SOUTH) + (s & south[node]) >= enough
-        sw = (w & west[node] >> SOUTH) + (s & south_west[node]) >= enough
-        nw = (w & north_west[node] >> SOUTH) + (n & north_west[node]) >= enough
-        ne = (e & north_east[node] >> SOUTH) + (n & north[node]) >= enough
-        here[node] |= np.uint8(2 * int(se) + 8 * int(sw) + 32 * int(nw) + 128 * int(ne))
-        here[node] |= 16 * w + 64 * n
+    joined, pieces, pitch = land.joined, land.pieces, int(land.pitch)
+    first, last, count = 0, 0, 0
+    for row in range(rows):
+        for cell in range(corner + row * pitch, corner + row * pitch + columns):
+            joined[cell] |= (joined[cell] & 1) * _UNLISTED
+    for row in range(rows):
+        for seed in range(corner + row * pitch, corner + row * pitch + columns):
+            begun = taken = count
+            pieces[count] = seed
+            count += int(joined[seed] >= _UNLISTED)
+            joined[seed] &= _UNLISTED - 1
+            while taken < count:
+                for way in range(0, 8, 2):
+                    cell = pieces[taken] + DOWN[way] * pitch + ACROSS[way]
+                    pieces[count] = cell
+                    count += int(joined[cell] >= _UNLISTED)
+                    joined[cell] &= _UNLISTED - 1
+                taken += 1
+            if count - begun > last - first:
+                first, last = begun, count
+    return first, last, count
 
 
 @helper
-def _flood_piece(land: Land, corner: int, columns: int, rows: int, seed: int, bit: int) -> int:
-    """Set a bit in the cells that a seed reaches within its block. Returns how many they are."""
-    joined, exits, pitch = land.joined, land.exits, int(land.pitch)
-    waiting, count, taken = land.piece, 1, 0
-    waiting[0] = seed
-    joined[corner + (seed >> 8) * pitch + (seed & 255)] |= bit
-    while taken < count:
-        column, row = int(waiting[taken]) & 255, int(waiting[taken]) >> 8
-        taken += 1
-        open_ways = exits[corner + row * pitch + column]
-        for way in range(0, 8, 2):
-            c, r = column + ACROSS[way], row + DOWN[way]
-            cell = corner + r * pitch + c
-            if open_ways >> way & 1 and 0 <= c < columns and 0 <= r < rows:
-                waiting[count] = r << 8 | c
-                count += int(joined[cell] & bit == 0)
-                joined[cell] |= bit
-    return count
-
-
-@helper
-def _join_largest_piece(land: Land, corner: int, columns: int, rows: int, bit: int) -> None:
+def _drop_lesser_pieces(land: Land, level: int, corner: int, columns: int, rows: int) -> None:
     joined, pitch = land.joined, int(land.pitch)
-    largest, largest_seed = 0, 0
+    first, last, count = _list_pieces(land, corner, columns, rows)
+    dropping = True
+    while dropping:
+        dropping = False
+        for index in range(count):
+            cell = int(land.pieces[index])
+            if first <= index < last or not joined[cell] >> level & 1:
+                continue
+            ring = 0
+            for way in range(8):
+                ring |= (int(joined[cell + DOWN[way] * pitch + ACROSS[way]]) >> level & 1) << way
+            if level == COARSE or _HAS_A_WAY_ROUND[ring]:
+                joined[cell] ^= 1 << level
+                dropping = True
+
+
+@helper
+def _sum_up_block(land: Land, level: int, node: int, corner: int, columns: int, rows: int) -> int:
+    """Describe a block by its joined cells, and link it west and north. Returns their number."""
+    joined, pitch = land.joined, int(land.pitch)
+    count, height_m, footing, ease, west, north = 0, 0.0, 0, 0, 0, 0
     for row in range(rows):
         for column in range(columns):
-            if joined[corner + row * pitch + column] & (_SEEN | 1) == 1:
-                count = _flood_piece(land, corner, columns, rows, row << 8 | column, _SEEN)
-                if count > largest:
-                    largest, largest_seed = count, row << 8 | column
-    if largest:
-        _flood_piece(land, corner, columns, rows, largest_seed, bit)
-
-
-@helper
-def _gather_block(land: Land, level: int, across: int, down: int) -> None:
-    """Choose a block's piece, average it, and link it to the blocks west and north of it."""
-    grid, joined, pitch, bit = land.grids[level], land.joined, int(land.pitch), 1 << level
-    stride = int(grid.stride)
-    columns = min(stride, int(land.width) - across * stride)
-    rows = min(stride, int(land.height) - down * stride)
-    corner = cell_of(land, across * stride, down * stride)
-    whole = 1
-    for row in range(rows):
-        for cell in range(corner + row * pitch, corner + row * pitch + columns):
-            whole &= int(joined[cell])
-    if not whole:
-        _join_largest_piece(land, corner, columns, rows, bit)
-
-    count, height_m, footing, ease = 0, 0.0, 0, 0
-    for row in range(rows):
-        for cell in range(corner + row * pitch, corner + row * pitch + columns):
-            if whole or joined[cell] & bit:
-                joined[cell] |= bit
+            cell = corner + row * pitch + column
+            if joined[cell] >> level & 1:
                 count += 1
                 height_m += np.float64(land.heights[cell])
-                footing = max(footing, int(land.footing[cell]))
+                footing = max(footing, int(land.footing[cell]))  # A walker keeps to the trail.
                 ease += int(land.ease[cell])
-    node = int(grid.start) + (down + 1) * int(grid.pitch) + across + 1
-    share = 1.0 / max(count, 1)
-    land.heights[node] = height_m * share
-    land.footing[node], land.ease[node] = footing, int(ease * share + 0.5)
-
-    for cell in range(corner, corner + rows * pitch, pitch):
-        if joined[cell] & joined[cell - 1] & bit:
-            land.exits[node - 1] |= 1 << EAST
-    for cell in range(corner, corner + columns):
-        if joined[cell] & joined[cell - pitch] & bit:
-            land.exits[node - grid.pitch] |= 1 << SOUTH
+                west |= 0 if column else int(joined[cell - 1])
+                north |= 0 if row else int(joined[cell - pitch])
+    share, above = 1.0 / max(count, 1), node - int(land.grids[level].pitch)
+    land.heights[node], land.footing[node] = height_m * share, footing
+    land.ease[node] = int(ease * share + 0.5)
+    land.exits[node - 1] = (west >> level & 1) << EAST
+    land.exits[above] = land.exits[above] & 1 << EAST | (north >> level & 1) << SOUTH
+    return count
 
 
 @threaded_kernel
 def gather_blocks(land: Land, level: int) -> None:
-    """Fill in a coarse grid that has been laid out."""
-    grid, kept = land.grids[level], 255 - _SEEN - (1 << level)
-    for cell in range(land.grids[0].nodes):
-        land.joined[cell] &= kept
-    for node in range(grid.start, grid.start + grid.nodes):
-        land.heights[node], land.footing[node], land.exits[node] = 0.0, 0, 0
+    """Fill in a coarse grid that is laid out and zeroed, with every passable cell joined to it."""
+    grid = land.grids[level]
+    stride = int(grid.stride)
     for down in range(grid.height):
+        rows = min(stride, int(land.height) - down * stride)
         for across in range(grid.width):
-            _gather_block(land, level, across, down)
-    open_exits(land, level)
+            columns = min(stride, int(land.width) - across * stride)
+            node = int(grid.start) + (down + 1) * int(grid.pitch) + across + 1
+            corner, sifted = cell_of(land, across * stride, down * stride), False
+            while _sum_up_block(land, level, node, corner, columns, rows) < rows * columns:
+                if sifted:
+                    break
+                _drop_lesser_pieces(land, level, corner, columns, rows)
+                sifted = True
 
 
 @helper

@@ -57,7 +57,7 @@ class Land(Record):
     paces: Array[float] = array(ENTRIES)
     best_paces: Array[float] = array(ENTRIES)
     drags: Array[float] = array(101)  # By footing: its factor on pace.
-    piece: Array[int] = array(MAX_STRIDE**2 + 2)  # Scratch space for gathering a block.
+    pieces: Array[int] = array(MAX_STRIDE**2 + 2)  # Scratch space for gathering a block.
     # By node.
     heights: Array[float] = array(MAX_NODES, "<f4")  # NO_DATA_M where there is none.
     footing: Array[int] = array(MAX_NODES, "u1")  # The cover's percent; 0 is impassable.

@@ -9,17 +9,21 @@ from highground.game.errors import InputError
 from highground.game.jit import helper, threaded_kernel
 from highground.game.records import Array
 from highground.maps.terrain import Cover, Terrain
-from highground.systems.patrol.blocks import gather_blocks, open_exits
+from highground.systems.patrol.blocks import gather_blocks
 from highground.systems.patrol.land import (
     COARSE,
     CORRIDOR,
     CORRIDOR_STRIDE,
+    EAST,
     FINE,
     FULL_EASE,
     MAX_STRIDE,
     MIN_STRIDE,
     NO_DATA_M,
     NO_REGION,
+    NORTH,
+    SOUTH,
+    WEST,
     Land,
 )
 from highground.systems.patrol.laws import (
@@ -59,8 +63,13 @@ def fill_land(land: Land, terrain: Terrain, law: str | Law = "linear", stride: i
     _rows(record.footing, shape).data.cast("B")[:] = cover.tobytes().translate(_FOOTING_BYTES)
 
     _survey_cells(land)
-    _lay_out(land, CORRIDOR, CORRIDOR_STRIDE)
-    gather_blocks(land, CORRIDOR)
+    np.fmax(heights, NO_DATA_M, out=heights)
+    passable, exits = _rows(record.joined, shape), _rows(record.exits, shape)
+    passable[:], exits[-1] = _rows(record.footing, shape) != 0, 0
+    exits[:-1] = (passable[:-1] & passable[1:]) * (1 << SOUTH)
+    exits[:, :-1] |= (passable[:, :-1] & passable[:, 1:]) * (1 << EAST)
+    _complete_exits(exits, np.bitwise_and)
+    _build_blocks(land, CORRIDOR, CORRIDOR_STRIDE)
     set_stride(land, stride)
 
 
@@ -79,8 +88,34 @@ def set_stride(land: Land, stride: int) -> None:
     """Build the COARSE grid of a filled land again, with blocks of another size."""
     if not isinstance(stride, int | np.integer) or not MIN_STRIDE <= stride <= MAX_STRIDE:
         raise InputError(f"a stride must be from {MIN_STRIDE} to {MAX_STRIDE}, not {stride!r}")
-    _lay_out(land, COARSE, int(stride))
-    gather_blocks(land, COARSE)
+    _build_blocks(land, COARSE, int(stride))
+
+
+def _build_blocks(land: Land, level: int, stride: int) -> None:
+    record: Any = land
+    shape, grid = _lay_out(land, level, stride), land.grids[level]
+    for values in (record.heights, record.footing, record.exits):
+        values[grid.start : grid.start + grid.nodes] = 0
+    joined = record.joined[: land.grids[FINE].nodes]
+    joined |= (joined & 1) * (1 << level)
+    gather_blocks(land, level)
+    _complete_exits(_rows(record.exits[grid.start :], shape), np.bitwise_or)
+
+
+def _complete_exits(exits: Any, combine: np.ufunc) -> None:
+    """Given each node's east and south exits, work out the other six.
+
+    A diagonal `combine`s the two ways round its corner: cells need both, and blocks either.
+    """
+    east, south = exits & 1, np.minimum(exits & 1 << SOUTH, 1)
+    top, left, bottom, right = east[:-1, :-1], south[:-1, :-1], east[1:, :-1], south[:-1, 1:]
+    falling, rising = combine(top & right, left & bottom), combine(top & left, right & bottom)
+    exits[:, 1:] |= east[:, :-1] * (1 << WEST)
+    exits[1:] |= south[:-1] * (1 << NORTH)
+    exits[:-1, :-1] |= falling * (2 << EAST)
+    exits[:-1, 1:] |= rising * (2 << SOUTH)
+    exits[1:, 1:] |= falling * (2 << WEST)
+    exits[1:, :-1] |= rising * (2 << NORTH)
 
 
 def _rows(values: Any, shape: tuple[int, int]) -> Any:
@@ -151,14 +186,4 @@ def _label_regions(land: Land) -> None:
 def _survey_cells(land: Land) -> None:
     for row in range(land.height):
         _close_steep_cells(land, row)
-    heights, footing, exits, pitch = land.heights, land.footing, land.exits, int(land.pitch)
-    size = int(land.grids[FINE].nodes)
-    for cell in range(size):
-        heights[cell] = heights[cell] if heights[cell] < math.inf else np.float32(NO_DATA_M)
-        land.joined[cell] = footing[cell] != 0
-        exits[cell] = 0
-    east, south = footing[1:], footing[pitch:]
-    for cell in range(size - pitch):
-        exits[cell] = (footing[cell] != 0) * ((east[cell] != 0) + 4 * (south[cell] != 0))
-    open_exits(land, FINE)
     _label_regions(land)

@@ -24,9 +24,10 @@ from highground.systems.patrol.land import (
 )
 from highground.systems.patrol.laws import FLAT_PACE_M_S
 from highground.systems.patrol.search import MAX_QUEUE, Search
-from highground.systems.patrol.walking import relative_speed
+from highground.systems.patrol.walking import near_grade
 
 NO_ROUTE_S = math.inf
+_BARRED = np.array([math.inf, 0.0])
 MAX_GOALS = 1 << 20
 _READY = MAX_QUEUE >> 1  # The queue holds the frontier, and from here the nodes to settle next.
 
@@ -54,36 +55,33 @@ def travel_field(
             field[node], queue[size] = 0.0, node
             size += 1
     half_s, per_m = 0.5 * step_m / FLAT_PACE_M_S, (1.0 if outward else -1.0) / step_m
-    quickest_s, earliest_s = 2 * half_s / land.top_speed, 0.0
+    quickest_s, slowest, final_s = 2 * half_s / land.top_speed, 2 / land.floor, 0.0
     while size:
-        final_s, earliest_s, waiting, ready = earliest_s + quickest_s, math.inf, 0, _READY
+        earliest_s, waiting, ready = math.inf, 0, _READY
         for index in range(size):
             node = queue[index]
             time_s = np.float64(field[node])
             queue[waiting] = queue[ready] = node
             waits = time_s > final_s
             waiting, ready = waiting + int(waits), ready + 1 - int(waits)
-            earliest_s = min(earliest_s, time_s if waits else math.inf)
-        size = waiting
+            earliest_s = min(earliest_s, time_s)
+        size, final_s = waiting, max(final_s, earliest_s) + quickest_s
         if size + 8 * (ready - _READY) >= _READY:
             raise MemoryError("the field's frontier outgrew its queue")
         for index in range(_READY, ready):
             node = queue[index]
             time_s, here_m = np.float64(field[node]), np.float64(land.heights[start + node])
-            exits = land.exits[start + node]
+            exits, drag = int(land.exits[start + node]), land.drags[land.footing[start + node]]
             for way in range(8):
                 beyond = node + DOWN[way] * pitch + ACROSS[way]
-                known_s = field[beyond]
-                if np.float64(known_s) <= final_s or not exits >> way & 1:
-                    continue
                 length = DIAGONAL if way & 1 else 1.0
                 grade = (np.float64(land.heights[start + beyond]) - here_m) * (per_m / length)
-                paces = 1 / relative_speed(land, grade, start + node)
-                paces += 1 / relative_speed(land, grade, start + beyond)
-                offer_s = np.float32(time_s + paces * (half_s * length))
-                field[beyond], queue[size] = min(known_s, offer_s), beyond
-                size += int(known_s == NO_ROUTE_S)
-                earliest_s = min(earliest_s, np.float64(offer_s))
+                drags = drag + land.drags[land.footing[start + beyond]]
+                step_s = min(near_grade(land.paces, grade) * drags, slowest) * (half_s * length)
+                known_s, is_open = np.float64(field[beyond]), exits >> way & 1
+                field[beyond] = min(known_s, time_s + step_s + _BARRED[is_open])
+                queue[size] = beyond
+                size += int(known_s == NO_ROUTE_S) & is_open
 
 
 @helper
