@@ -132,4 +132,4 @@ def tidy_route(land: Land, search: Search, climbs: bool) -> None:
             if finishing == 1:
                 split_legs(land, search)
             slide_turns(land, search)
-        pull_string(land, search, climbs, _WAYPOINT_COST if climbs and finishing else 1e-6)
+        pull_string(land, search, climbs, _WAYPOINT_COST if finishing else 1e-6)

@@ -31,6 +31,8 @@ from highground.systems.patrol.search import (
 
 # How many blocks the corridor spreads to each side of the coarse route.
 _SPREAD = 1
+# The search of blocks expects the ground ahead to be this much slower than the flat.
+_USUAL_PACE = 1.4
 _HALF_PACES = 0.5 * FULL_EASE / np.arange(256).clip(1)
 _ROUNDING = 0.001
 
@@ -41,6 +43,7 @@ def _a_star(land: Land, search: Search, level: int, start: int, goal: int, confi
     exits, ease, pitch = land.exits[grid.start :], land.ease[grid.start :], int(grid.pitch)
     goal_column, goal_row = locate(goal, pitch)
     block_pitch = int(land.grids[CORRIDOR].pitch)
+    pace_ahead = 1.0 if level == FINE else _USUAL_PACE
     begin(search, start)
     while True:
         node = next_node(search, pitch)
@@ -68,28 +71,32 @@ def _a_star(land: Land, search: Search, level: int, start: int, goal: int, confi
             beyond = node + DOWN[way] * pitch + ACROSS[way]
             costs[beyond], search.parents[beyond] = offer, node
             wide, tall = abs(column + ACROSS[way] - goal_column), abs(row + DOWN[way] - goal_row)
-            push(search, beyond, offer + max(wide, tall) + (DIAGONAL - 1) * min(wide, tall))
+            ahead = max(wide, tall) + (DIAGONAL - 1) * min(wide, tall)
+            push(search, beyond, offer + pace_ahead * ahead)
 
 
 @helper
-def _mark_corridor(land: Land, search: Search, goal: int) -> None:
+def _mark_corridor(land: Land, search: Search, first: int) -> bool:
+    """Mark the blocks along the coarse route. Returns whether any of them slows a walker."""
     grid = land.grids[CORRIDOR]
-    pitch, block, previous = int(grid.pitch), goal, NO_NODE
+    pitch, block, previous, slows = int(grid.pitch), first, NO_NODE, False
     clear_guide(search)
     while block != previous:
         column, row = locate(block, pitch)
         for down in range(max(row - _SPREAD, 1), min(row + _SPREAD, int(grid.height)) + 1):
             for across in range(max(column - _SPREAD, 1), min(column + _SPREAD, pitch - 2) + 1):
                 search.guide[down * pitch + across] = 1.0
+        slows |= land.ease[grid.start + block] < FULL_EASE
         block, previous = int(search.parents[block]), block
+    return slows
 
 
 @helper
 def search_valley(land: Land, search: Search, start: int, goal: int, first: int, last: int) -> None:
     """Leave a chain of parents from one cell to another of its region, given their blocks."""
     confined = min(first, last) != NO_NODE and _a_star(land, search, CORRIDOR, last, first, False)
-    if confined:
-        _mark_corridor(land, search, first)
+    # On level, open ground the distance is guide enough, and a corridor can only add length.
+    confined = confined and _mark_corridor(land, search, first)
     while not _a_star(land, search, FINE, goal, start, confined) and confined:
         confined = False
 
