@@ -37,7 +37,7 @@ $(BIN)/pip:
 
 .peers/installed:
 	$(PYTHON) -m venv .peers
-	.peers/bin/pip install --quiet 'jaxmarl==0.2.*' pettingzoo pygame
+	.peers/bin/pip install --quiet 'jaxmarl==0.2.*' 'magent2==0.3.*' pettingzoo pygame
 	@touch $@
 
 # mypy and editors do not read the package table in pyproject.toml, so they get links.

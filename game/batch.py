@@ -80,7 +80,7 @@ def _play_on_threads(setup: Setup, rows: NDArray[Any], threads: int) -> None:
     def work(loop: Loop | None) -> None:
         nonlocal taken
         try:
-            loop, size = loop or Loop(setup), 4
+            loop, size = loop or Loop(setup), 1
             while len(chunk := take(size)):
                 began = time.perf_counter()
                 loop.play(chunk)

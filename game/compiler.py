@@ -16,8 +16,10 @@ from numba.core.typed_passes import NoPythonSupportedFeatureValidation
 
 class KernelDispatcher(CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
-        """Compile one version of a function, and not one for each integer type."""
-        return super().get_call_template(tuple(map(_widened, args)), kws)
+        """Compile one version of a function for all integer types, and call exactly that one."""
+        template, pysig, args, kws = super().get_call_template(tuple(map(_widened, args)), kws)
+        template.cases = [self.overloads[tuple(args)].signature]
+        return template, pysig, args, kws
 
 
 class HelperDispatcher(KernelDispatcher):

@@ -76,14 +76,18 @@ def parse_value(text: str) -> Any:
         return text
 
 
+def toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_value(key)
+
+
 def toml_value(value: object) -> str:
     """A value as TOML writes it on one line.
 
     >>> print(toml_value({"jump": True, "weapons": ["blade"]}))
-    { "jump" = true, "weapons" = ["blade"] }
+    { jump = true, weapons = ["blade"] }
     """
     if isinstance(value, Mapping):
-        pairs = (f"{toml_value(key)} = {toml_value(item)}" for key, item in value.items())
+        pairs = (f"{toml_key(key)} = {toml_value(item)}" for key, item in value.items())
         return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(toml_value, value))}]"

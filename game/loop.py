@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from highground.game.errors import HighgroundError, InputError, PluginError
+from highground.game.inputs import located
 from highground.game.jit import address_of, call_policy, call_system, helper, threaded_kernel
 from highground.game.layout import Bytes, Spans, copy_spans, hash_spans, offset_of
 from highground.game.plugins import failure
 from highground.game.records import allocate
 from highground.game.result import fill_rows, outcome_dtype
+from highground.game.ruleset import Game
 from highground.game.schedule import System
 from highground.game.setup import Setup
 from highground.game.state import MAX_PASSES, SIDES, STUCK, Reason, State, seed_streams
@@ -58,6 +60,7 @@ def _play_matches(
     for match in range(len(seeds)):
         playing[0] = seeds[match]
         copy_spans(opening, raw, spans[0])
+        state.reshapes += 1
         seed_streams(state, seeds[match])
         _play_match(state, context, plugins[0], plugins[1])
         hashes[match] = hash_spans(raw, spans[1])
@@ -69,17 +72,10 @@ class Loop:
     """One thread's means of playing a set-up whose policies and systems are all compiled."""
 
     def __init__(self, setup: Setup) -> None:
-        game = self._game = setup.game
-        self._names = [player.name for player in setup.players]
-        self._state: Any
-        self._state, raw = allocate(game.state_type)
-        self._raw = np.frombuffer(raw, np.uint8)
-        game.layout.restore(raw, game.opening)
+        self._setup, self._names = setup, [player.name for player in setup.players]
+        game = setup.game.for_seed(setup.seed)
+        self._stage(game)
         seats = self._state["seats"]
-        for seat, player in zip(seats, setup.players, strict=True):
-            seat["settings"][: len(player.settings)] = player.settings
-        self._opening = self._raw.copy()
-
         kernels = []
         for _, entry in setup.schedule.entries:
             kernels += [entry.code, type(game).audit] if isinstance(entry, System) else [entry]
@@ -99,8 +95,28 @@ class Loop:
             ]
         )
 
+    def _stage(self, game: Game) -> None:
+        self._game = game
+        self._state: Any
+        self._state, raw = allocate(game.state_type)
+        opening: Any
+        opening, opening_raw = allocate(game.state_type)
+        game.layout.restore(opening_raw, game.opening)
+        for seat, player in zip(opening["seats"], self._setup.players, strict=True):
+            seat["settings"][: len(player.settings)] = player.settings
+        self._raw, self._opening = (np.frombuffer(item, np.uint8) for item in (raw, opening_raw))
+
     def play(self, rows: NDArray[Any]) -> None:
         """Fill in the rows, whose seeds are already there."""
+        if self._game is self._setup.game:
+            self._play_staged(rows)
+            return
+        for index, seed in enumerate(rows["seed"].tolist()):
+            with located(f"with seed {seed}"):
+                self._stage(self._setup.game.for_seed(seed))
+            self._play_staged(rows[index : index + 1])
+
+    def _play_staged(self, rows: NDArray[Any]) -> None:
         layout = self._game.layout
         outcomes = np.empty(len(rows) * len(self._kept), np.uint8)
         hashes, playing = np.empty(len(rows), np.uint64), np.zeros(1, np.int64)

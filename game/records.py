@@ -208,6 +208,17 @@ class Record:
         view._locate, view._touch = locate, touch
         return view
 
+    @classmethod
+    def frozen(cls, document: object, place: str) -> Self:
+        """A record that holds checked plain data, and refuses any change to it."""
+
+        def refuse() -> None:
+            raise InputError(f"the {place} of a match are fixed; give others to Setup")
+
+        own = np.zeros(1, cls.dtype)[0]
+        fill_record(cls, own, document, place)
+        return cls.viewing(lambda: own, refuse)
+
     def __setattr__(self, name: str, value: Any) -> None:
         if name not in self.fields and name not in Record.__slots__:
             raise unknown(f"field of {type(self).__name__}", name, self.fields)

@@ -1,6 +1,7 @@
 """What a ruleset gives the engine."""
 
 import functools
+import hashlib
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from highground.game.view import View
     from highground.game.world import World
 
+_KEPT_GAMES = 4
+_RECENT: dict[object, "Game"] = {}
 _DIRECT: dict[Kernel, Kernel] = {}
 
 
@@ -56,6 +59,10 @@ class Game(ABC):
     @abstractmethod
     def decode_event(self, kind: int, values: Sequence[int]) -> Document:
         """An event's `kind` and other fields as plain data."""
+
+    def for_seed(self, seed: int) -> "Game":
+        """The game to play with a seed: this one, unless the seed also makes the map."""
+        return self
 
     @property
     def context(self) -> Any:
@@ -132,9 +139,11 @@ def game_for(ruleset: Ruleset, resolved: Document) -> Game:
         packed = msgpack.packb(resolved)
     except (TypeError, OverflowError, ValueError):
         return ruleset.game_type(ruleset, resolved)  # It will name the value that is not plain.
-    return _recent_game(ruleset, packed)
-
-
-@functools.lru_cache(maxsize=4)
-def _recent_game(ruleset: Ruleset, packed: bytes) -> Game:
-    return ruleset.game_type(ruleset, msgpack.unpackb(packed, strict_map_key=False))
+    key = ruleset, hashlib.blake2b(packed).digest()
+    game = _RECENT.pop(key, None)
+    _RECENT[key] = game = game or ruleset.game_type(
+        ruleset, msgpack.unpackb(packed, strict_map_key=False)
+    )
+    for old in list(_RECENT)[:-_KEPT_GAMES]:
+        _RECENT.pop(old, None)
+    return game

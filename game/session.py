@@ -30,7 +30,7 @@ class Session:
 
     def __init__(self, setup: Setup) -> None:
         players, systems = setup.cast()
-        runner = Runner(setup.game, setup.seed)
+        runner = Runner(setup.game.for_seed(setup.seed), setup.seed)
         for system in systems:
             runner.add_system(system)
         self._start(setup.scenario, setup.seed, setup.game.ruleset.version, runner, players)
@@ -38,7 +38,7 @@ class Session:
             self._seat(side, player)
             runner.changes.append(PolicySet(0, 0, SIDES[side], player.describe()))
         runner.offer()
-        runner.settle(setup.game.context)
+        runner.settle(self.game.context)
         self._settled = runner.checkpoint()
 
     def _start(
@@ -142,9 +142,7 @@ class Session:
     def _current_view(self) -> View:
         if self._view is None:
             runner, words = self._runner, self._words
-            self._view = self.game.view_type(
-                self.game, runner.state, runner.raw, words[SIDE], words[COUNT]
-            )
+            self._view = self.game.view_type(runner.world, runner.raw, words[SIDE], words[COUNT])
         return self._view
 
     def _expire_view(self) -> None:

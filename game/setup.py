@@ -1,8 +1,9 @@
 """A set-up: a scenario with its overrides, two players and a seed, all checked at once."""
 
+import contextlib
 import copy
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,26 +15,32 @@ from highground.game.ruleset import Ruleset, game_for
 from highground.game.schedule import Schedule, System, as_systems
 from highground.game.state import SIDES
 
-DEFAULT_SCENARIO = "foundry"
+DEFAULT_RULESET, DEFAULT_SCENARIO = "skirmish", "foundry"
 MAX_SEED = 2**63 - 1
 _OWN_KEYS = ("ruleset", "seed", "systems", *SIDES)
 
 
+def _rulesets() -> Iterator[Ruleset]:
+    """Each that loads, imported only when it is reached. `highground list` reports the others."""
+    for name in sorted(RULESETS.entries, key=lambda name: (name != DEFAULT_RULESET, name)):
+        with contextlib.suppress(PluginError):
+            yield RULESETS.load(name)
+
+
 def bundled_scenarios() -> dict[str, tuple[Ruleset, Path]]:
-    """Those of every installed ruleset that loads. `highground list` reports any that does not."""
-    found: dict[str, tuple[Ruleset, Path]] = {}
-    for name in sorted(RULESETS.entries):
-        try:
-            ruleset = RULESETS.load(name)
-        except PluginError:
-            continue
-        found |= {key: (ruleset, path) for key, path in ruleset.scenarios().items()}
-    return found
+    return {
+        name: (rules, path) for rules in _rulesets() for name, path in rules.scenarios().items()
+    }
 
 
 def find_scenario(scenario: StrPath) -> Path:
     """The file for a bundled name, a path, or a folder that holds `scenario.toml`."""
-    bundled = {name: path for name, (_, path) in bundled_scenarios().items()}
+    bundled: dict[str, Path] = {}
+    if isinstance(scenario, str) and not Path(scenario).suffix:
+        for ruleset in _rulesets():
+            bundled |= ruleset.scenarios()
+            if scenario.lower() in bundled:
+                break
     path = find_file("scenario", scenario, bundled)
     return path / "scenario.toml" if path.is_dir() else path
 
@@ -75,8 +82,10 @@ class Setup:
             _check_keys(document, rules)
         _check_keys(changes, rules)
         theirs = {key: value for key, value in document.items() if key not in _OWN_KEYS}
+        seed = checked_seed(document.get("seed", 0) if seed is None else seed)
         try:
             game = game_for(rules, rules.resolve(theirs, path.parent, changes))
+            game.for_seed(seed)
         except InputError as error:
             named = path in rules.scenarios().values() or ".toml: " in str(error)
             raise error if named else InputError(f"{path}: {error}") from None
@@ -89,8 +98,7 @@ class Setup:
             else:
                 players.append(Player.of(given, rules.name))
         name = path.parent.resolve().name if path.name == "scenario.toml" else path.stem
-        seed = document.get("seed", 0) if seed is None else seed
-        self.scenario, self.game, self.seed = name, game, checked_seed(seed)
+        self.scenario, self.game, self.seed = name, game, seed
         self.players = [player.copy() for player in players]
         with located(path):
             added = as_systems(document.get("systems", []), path.parent)
@@ -124,9 +132,7 @@ class Setup:
 def _ruleset(given: object) -> Ruleset:
     if isinstance(given, Ruleset):
         return given
-    if given is None:
-        given = bundled_scenarios()[DEFAULT_SCENARIO][0].name
-    ruleset: Ruleset = RULESETS.load(str(given))
+    ruleset: Ruleset = RULESETS.load(DEFAULT_RULESET if given is None else str(given))
     return ruleset
 
 

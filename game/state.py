@@ -11,7 +11,7 @@ from highground.game.rng import Stream, start_stream
 SIDES = ("a", "b")
 NOBODY = -1
 SEAT_SLOTS = 16
-LOG_WORDS = 8192
+LOG_WORDS = 2**16
 MAX_COUNT = 2**30
 # Passes of the schedule within one step, after which a match is taken to be stuck.
 MAX_PASSES = 50_000
@@ -103,6 +103,24 @@ def seed_streams(state: State, seed: int) -> None:
 def finish(state: State, winner: int, reason: int) -> None:
     state.clock.winner = winner
     state.clock.reason = reason
+
+
+@helper
+def finish_on_points(state: State, score_a: int, score_b: int) -> None:
+    if score_a == score_b:
+        finish(state, NOBODY, Reason.DRAW)
+    else:
+        finish(state, int(score_b > score_a), Reason.POINTS)
+
+
+@helper
+def finish_if_wiped(state: State, standing: int) -> bool:
+    """Bit n of `standing` is set if side n has anyone left."""
+    if standing == 0:
+        finish(state, NOBODY, Reason.DRAW)
+    elif standing != 0b11:
+        finish(state, standing >> 1, Reason.WIPE)
+    return standing != 0b11
 
 
 @helper

@@ -11,7 +11,7 @@ from highground.game.rng import roll, uniform
 from highground.game.state import SIDES
 
 if TYPE_CHECKING:
-    from highground.game.ruleset import Game
+    from highground.game.world import World
 
 T = TypeVar("T")
 
@@ -42,13 +42,18 @@ class Dice:
 class View:
     """A read-only copy of a decision. Each ruleset's subclass adds what the side may know."""
 
-    def __init__(self, game: "Game", state: Any, raw: memoryview, side: int, count: int) -> None:
-        self._game, self._state, self._side = game, state, side
-        start, dtype = game.layout.options
+    def __init__(self, world: "World", raw: memoryview, side: int, count: int) -> None:
+        self._world, self._game, self._state, self._side = world, world.game, world._state, side
+        start, dtype = world.game.layout.options
         self.side: str = SIDES[side]
         self.options: NDArray[np.void] = np.frombuffer(
             raw[start : start + count * dtype.itemsize].tobytes(), dtype
         )
+
+    @property
+    def offers_places(self) -> bool:
+        """Whether the options are destinations, which the position scorer can rank."""
+        return False
 
     @property
     def rng(self) -> Dice:
@@ -58,6 +63,12 @@ class View:
     def describe(self, index: int) -> str:
         """An option in words."""
         return str(self.options[index])
+
+    def _unchanged(self) -> Any:
+        """The live state, for a kernel to read, if nothing unchecked has been written to it."""
+        if self._world._touched:
+            self._state = None
+        return self._live()
 
     def _live(self) -> Any:
         if self._state is None:

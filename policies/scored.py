@@ -1,21 +1,27 @@
 """The four policies on the position scorer. They differ only in what "distance" means."""
 
+import importlib
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from highground.game import CompiledPolicy, InputError
+from highground.game import CompiledPolicy, InputError, View
 from highground.game.jit import Kernel
 from highground.game.records import Field, allocate
 from highground.game.state import Seat
-from highground.policies import skirmish
 from highground.policies.scorer import TERMS
-from highground.systems.skirmish import SkirmishView
 
 _AGGRESSION = Field(0, 1)
 _AGGRESSION.bind("aggression", float)
+
+
+def _kernels(ruleset: str) -> Any:
+    """The module that has `choose` and `explain` for a ruleset. Only that one is imported."""
+    if ruleset not in ("skirmish", "patrol"):
+        raise InputError(f"the scored policies cannot play the ruleset {ruleset!r}")
+    return importlib.import_module(f"highground.policies.{ruleset}")
 
 
 class Scored(CompiledPolicy):
@@ -32,33 +38,32 @@ class Scored(CompiledPolicy):
         return {"aggression": self.aggression}
 
     def kernel_for(self, ruleset: str) -> Kernel:
-        if ruleset != "skirmish":
-            raise InputError(f"{type(self).__name__} cannot play the ruleset {ruleset!r}")
-        return skirmish.choose
+        choose: Kernel = _kernels(ruleset).choose
+        return choose
 
     def settings(self) -> Sequence[float]:
         return self.aggression, self.outward, self.flower_goals, self.careful
 
-    def choose(self, view: SkirmishView) -> int:
+    def choose(self, view: View) -> int:
         """Its pick, for a Python policy that wants to leave some decisions to it."""
-        return int(skirmish.choose(*self._arguments(view)))
+        return int(self.kernel_for(view._game.ruleset.name)(*self._arguments(view)))
 
-    def scores(self, view: SkirmishView) -> NDArray[Any]:
-        """For each option of a move or Boost, its terms and their sum, `score`.
+    def scores(self, view: View) -> NDArray[Any]:
+        """For each destination, its terms and their sum, `score`.
 
         An option that this policy never takes, such as a fall, has -inf throughout.
         """
-        if view.kind not in ("move", "boost"):
-            raise InputError(f"only destinations are scored, and this decision is {view.kind!r}")
+        if not view.offers_places:
+            raise InputError("only destinations are scored, and this decision has none")
         table = np.full((len(view.options), len(TERMS) + 1), -np.inf)
-        skirmish.explain(*self._arguments(view), table)
+        _kernels(view._game.ruleset.name).explain(*self._arguments(view), table)
         table[:, -1] = table[:, :-1].sum(axis=1).round(6)
         return table.view([(name, np.float64) for name in (*TERMS, "score")])[:, 0]
 
-    def _arguments(self, view: SkirmishView) -> tuple[Any, Any, Any]:
+    def _arguments(self, view: View) -> tuple[Any, Any, Any]:
         seat: Any = allocate(Seat)[0]
         seat["settings"][: len(self.settings())] = self.settings()
-        return view._checked(), view._game.context, seat
+        return view._unchanged(), view._game.context, seat
 
 
 class Baseline(Scored):

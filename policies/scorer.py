@@ -9,15 +9,20 @@ millionths of a point, so that a tie is a tie on every machine.
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from highground.game.jit import helper
+from highground.game.state import Seat
 from highground.systems.fields import NO_ROUTE
 from highground.systems.prospects import CONTESTED, HELD, Prospects
 
 POINT = 1_000_000
 TERMS = ("offense", "threat", "occupancy", "enemy_approach", "zone_approach", "movement")
 
-_MOVEMENT = POINT // 20
-_ZONE_APPROACH = POINT // 5
+# Places in `Seat.settings`.
+AGGRESSION, OUTWARD, WHOLE_ZONES, CAREFUL = range(4)
+
 _IN_HELD_ZONE = POINT
 _IN_CONTESTED_ZONE = 4 * POINT
 
@@ -25,21 +30,26 @@ _IN_CONTESTED_ZONE = 4 * POINT
 class Weights(NamedTuple):
     offense: int  # For each hundredth of a point of damage.
     threat: int
-    enemy_approach: int
+    enemy_approach: int  # For each unit of distance.
+    zone_approach: int
+    movement: int
     careful: bool  # "No route" costs the penalty, where the others take the straight distance.
     ground_shot: int  # The best offense from any place with a route to a zone.
 
 
 @helper
-def weigh(prospects: Prospects, aggression: float, careful: bool) -> Weights:
+def weigh(prospects: Prospects, seat: Seat) -> Weights:
+    aggression, careful = seat.settings[AGGRESSION], seat.settings[CAREFUL] != 0
     offense = int(aggression * (POINT // 100) + 0.5)
     ground_shot = 0
     if careful and prospects.can_shoot and prospects.has_zones:
         for index in range(prospects.count):
             has_way_down = prospects.zone_route[index] != NO_ROUTE
             ground_shot = max(ground_shot, int(prospects.offense[index]) * has_way_down)
-    approach = int((0.1 + 0.4 * aggression) * POINT + 0.5)
-    return Weights(offense, POINT // 100 - offense, approach, careful, ground_shot)
+    point = POINT / prospects.scale
+    enemy = int((0.1 + 0.4 * aggression) * point + 0.5)
+    zone, movement = int(0.2 * point + 0.5), int(0.05 * point + 0.5)
+    return Weights(offense, POINT // 100 - offense, enemy, zone, movement, careful, ground_shot)
 
 
 @helper
@@ -72,8 +82,8 @@ def terms(
         -weights.threat * int(prospects.threat[index]),
         _IN_HELD_ZONE * (occupancy == HELD) + _IN_CONTESTED_ZONE * (occupancy == CONTESTED),
         -weights.enemy_approach * enemy,
-        -_ZONE_APPROACH * zone,
-        -_MOVEMENT * int(prospects.cost[index]),
+        -weights.zone_approach * zone,
+        -weights.movement * int(prospects.cost[index]),
     )
 
 
@@ -96,3 +106,12 @@ def best_place(prospects: Prospects, weights: Weights) -> int:
         best = index if rank > best_rank else best
         best_rank = max(rank, best_rank)
     return best
+
+
+@helper
+def write_terms(prospects: Prospects, weights: Weights, table: NDArray[np.float64]) -> None:
+    """Fill the row of each place that `best_place` considers with its terms, in points."""
+    for index in range(prospects.count):
+        if not is_barred(prospects, weights, index):
+            for column, term in enumerate(terms(prospects, weights, index)):
+                table[index, column] = term / POINT

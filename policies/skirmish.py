@@ -5,7 +5,16 @@ from numpy.typing import NDArray
 
 from highground.game.jit import helper, kernel
 from highground.game.state import Seat, find
-from highground.policies.scorer import POINT, Weights, best_place, is_barred, terms, weigh
+from highground.policies.scorer import (
+    AGGRESSION,
+    CAREFUL,
+    OUTWARD,
+    WHOLE_ZONES,
+    Weights,
+    best_place,
+    weigh,
+    write_terms,
+)
 from highground.systems.skirmish.arena import Arena, Way
 from highground.systems.skirmish.combat import expected_damage, hit_percent, melee_weapon
 from highground.systems.skirmish.damage import damage_per_hit
@@ -14,16 +23,13 @@ from highground.systems.skirmish.state import Act, Match, Phase
 from highground.systems.skirmish.survey import survey
 from highground.systems.skirmish.units import shots_of, weapon_on
 
-# Places in `Seat.settings`.
-AGGRESSION, OUTWARD, FLOWER_GOALS, CAREFUL = range(4)
-
 
 @helper
 def _look_round(match: Match, arena: Arena, seat: Seat) -> Weights:
     way = Way.OUT.value if seat.settings[OUTWARD] else Way.IN.value
     careful = seat.settings[CAREFUL] != 0
-    survey(match, arena, way, FLOWERS if seat.settings[FLOWER_GOALS] else CENTRES, careful)
-    return weigh(arena.prospects, seat.settings[AGGRESSION], careful)
+    survey(match, arena, way, FLOWERS if seat.settings[WHOLE_ZONES] else CENTRES, careful)
+    return weigh(arena.prospects, seat)
 
 
 @helper
@@ -73,9 +79,4 @@ def choose(match: Match, arena: Arena, seat: Seat) -> int:
 
 @kernel
 def explain(match: Match, arena: Arena, seat: Seat, table: NDArray[np.float64]) -> None:
-    """Fill the row of each destination that `choose` would consider with its terms, in points."""
-    weights = _look_round(match, arena, seat)
-    for index in range(arena.prospects.count):
-        if not is_barred(arena.prospects, weights, index):
-            for column, term in enumerate(terms(arena.prospects, weights, index)):
-                table[index, column] = term / POINT
+    write_terms(arena.prospects, _look_round(match, arena, seat), table)

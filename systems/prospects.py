@@ -14,6 +14,7 @@ class Prospects(Record):
     has_blade: bool  # The unit fights hand to hand, so it must stay able to walk to the fight.
     can_shoot: bool  # Its offense is ranged fire.
     mirrored: bool  # Ties go to the highest place, so that mirrored sides play alike.
+    scale: int  # How many units of cost or distance the scorer takes as one.
     penalty: int  # A distance above that of any real route on this map.
     place: Array[int] = array(MAX_PROSPECTS, "<u2")  # A number for the place, to break ties.
     cost: Array[int] = array(MAX_PROSPECTS)

@@ -5,6 +5,7 @@ import textwrap
 from fractions import Fraction
 
 import numpy as np
+from hypothesis import strategies as st
 
 from highground.game import Session, Setup
 from highground.maps import Board, parse_board
@@ -162,3 +163,26 @@ def sees(ground, start, end):
         return True
 
     return is_clear(1e-6) or is_clear(-1e-6)
+
+
+numbers = st.sampled_from([-1, 0, 1, 2, 3, 5, 7, 31, 64, 255, 639, 640, 2**16, 2**30, 2**31, 2**63])
+oddities = st.recursive(
+    numbers | st.none() | st.booleans() | st.floats() | st.text(max_size=5) | st.binary(max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=3,
+)
+
+
+def places(node):
+    """Every container in a document, with each of its keys. Long lists give only their ends."""
+    keys = (
+        list(node)
+        if isinstance(node, dict)
+        else sorted({*range(len(node))[:5], len(node) - 1} - {-1})
+    )
+    for key in keys:
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from places(node[key])

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from highground.game import InputError, Setup
-from highground.game.inputs import Document, located, read_toml, toml_value
+from highground.game.inputs import Document, located, read_toml, toml_key, toml_value
 from highground.game.setup import find_scenario
 from highground.game.state import SIDES
 from highground.maps.board_file import board_text
+from highground.systems.patrol.scenario import DATA as PATROL_DATA
+from highground.systems.patrol.scenario import READER_KEYS
 from highground.systems.skirmish.scenario import DATA as SKIRMISH_DATA
 
 _TEMPLATES = Path(__file__).parent / "template"
@@ -21,7 +23,8 @@ def scaffold(folder: Path, scenario: str) -> list[Path]:
     ruleset = setup.game.ruleset.name
     if ruleset not in _WRITERS:
         raise InputError(f"there is no template for the ruleset {ruleset!r}")
-    files = _WRITERS[ruleset](setup, _engine_keys(setup, find_scenario(scenario)))
+    source = find_scenario(scenario)
+    files = _WRITERS[ruleset](setup, _engine_keys(setup, source), source)
     with located(folder):
         if folder.exists() and (folder.is_file() or any(folder.iterdir())):
             raise InputError("it already exists; choose another name")
@@ -62,15 +65,17 @@ def _commented_rules(defaults: Path, rules: Document) -> str:
     return re.sub(r"(?m)^(\w+) = [^#\n]*(.*)$", line, defaults.read_text("utf-8"))
 
 
+def _lines(entries: Document) -> str:
+    return "".join(f"{toml_key(key)} = {toml_value(value)}\n" for key, value in entries.items())
+
+
 def _tables(section: str, entries: Document) -> str:
     return "".join(
-        f"\n[{section}.{name if re.fullmatch(r'[a-z_0-9]+', name) else toml_value(name)}]\n"
-        + "".join(f"{key} = {toml_value(value)}\n" for key, value in entry.items())
-        for name, entry in entries.items()
+        f"\n[{section}.{toml_key(name)}]\n{_lines(entry)}" for name, entry in entries.items()
     )
 
 
-def _skirmish(setup: Setup, engine_keys: str) -> dict[str, str]:
+def _skirmish(setup: Setup, engine_keys: str, source: Path) -> dict[str, str]:
     game: Any = setup.game
     resolved = game.resolved
     rules = _commented_rules(SKIRMISH_DATA / "rules.toml", resolved["rules"])
@@ -90,4 +95,27 @@ def _skirmish(setup: Setup, engine_keys: str) -> dict[str, str]:
     }
 
 
-_WRITERS: Mapping[str, Callable[[Setup, str], dict[str, str]]] = {"skirmish": _skirmish}
+def _patrol(setup: Setup, engine_keys: str, source: Path) -> dict[str, str]:
+    """The terrain stays where it is. Places keep the names that the scenario gave them."""
+    document, resolved = read_toml(source), setup.game.resolved
+    ground = str(document.get("map", "valley"))
+    if not ground.lower().startswith("valley") or Path(ground).suffix:
+        ground = str(source.parent.resolve() / ground)
+    reader = {key: document[key] for key in READER_KEYS if key in document}
+    pairs = {
+        "terrain": {"map": ground, **reader},
+        "rosters": {key: resolved[key]["squads"] for key in ("roster_a", "roster_b")},
+        **{key: resolved[key] for key in ("spawns", "objectives", "squads", "weapons")},
+    }
+    scenario = _template(
+        "patrol.toml",
+        rules=_commented_rules(PATROL_DATA / "rules.toml", resolved["rules"]),
+        **{name: _lines(entries).rstrip("\n") for name, entries in pairs.items()},
+    )
+    return {"scenario.toml": engine_keys + scenario, "policy.py": _template("patrol_policy.py")}
+
+
+_WRITERS: Mapping[str, Callable[[Setup, str, Path], dict[str, str]]] = {
+    "skirmish": _skirmish,
+    "patrol": _patrol,
+}

@@ -3,8 +3,10 @@
 import hashlib
 import itertools
 from collections.abc import Iterator
+from typing import Any
 
 from highground.game import Setup, run_batch
+from highground.maps import generate_valley
 
 _BOARDS = ("foundry", "quarry", "crossing", "citadel")
 _POLICIES = (
@@ -16,11 +18,25 @@ _POLICIES = (
 )
 
 
+def _close_patrol() -> Setup:
+    """Two small squads that meet within a minute, on a small generated valley."""
+    terrain = generate_valley(1, 128)
+    spawns = {"a": "ford_1", "b": "village_1"}
+    keys: dict[str, Any] = {"roster_a": ["scout"], "roster_b": ["scout"], "weapons.rifle.hit_percent": 20}
+    return Setup("valley", map=terrain, spawns=spawns, rules={"minutes": 1}, **keys)
+
+
 def _workload(short: bool) -> Iterator[tuple[Setup, range]]:
     if short:
         yield Setup("citadel", a="safeapproach", b="random", rules={"rounds": 5}), range(1)
         yield Setup("foundry", b="baseline", rules={"rounds": 2}), range(1)
+        yield _close_patrol(), range(1)
         return
+    for a, b in itertools.pairwise(_POLICIES):
+        yield (
+            Setup("valley", a=a, b=b, rules={"law": "tobler" if b == "random" else "linear"}),
+            range(1),
+        )
     for board, (a, b) in itertools.product(_BOARDS, itertools.permutations(_POLICIES, 2)):
         yield Setup(board, a=a, b=b), range(25)
 

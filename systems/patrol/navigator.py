@@ -58,6 +58,13 @@ class Navigator:
         self.land, self.search = allocate(Land)[0], allocate(Search)[0]
         fill_land(self.land, terrain, law)
 
+    @classmethod
+    def over(cls, terrain: Terrain, land: Land, search: Search) -> "Navigator":
+        """One that works in records which are already filled, such as a match's."""
+        navigator = cls.__new__(cls)
+        navigator.terrain, navigator.land, navigator.search = terrain, land, search
+        return navigator
+
     @property
     def passable(self) -> NDArray[np.bool_]:
         return self._without_rim(self.land.footing, FINE) != 0

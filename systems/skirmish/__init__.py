@@ -1,8 +1,8 @@
 """Mechs and squads on a hex board."""
 
+from highground.systems.callsigns import Callsign
 from highground.systems.skirmish.arena import Arena
 from highground.systems.skirmish.components import (
-    Callsign,
     Chassis,
     Core,
     JumpJets,

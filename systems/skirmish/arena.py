@@ -9,11 +9,11 @@ from enum import IntEnum
 
 from highground.game.records import Array, Record, array, stored_as
 from highground.systems.prospects import Prospects
+from highground.systems.shelf import Shelf
 from highground.systems.skirmish.components import MAX_CELLS, MAX_WEAPONS
 from highground.systems.skirmish.rules import Rules
 
 MAX_RANGE = 40
-MAX_ROWS = 16384
 ROUTE_WORDS = 512 * MAX_CELLS
 SIGHT_WORDS = 256 * MAX_CELLS
 
@@ -74,15 +74,6 @@ class Weapon(Record):
     parries: int
     reach: int
     hit_percent: Array[int] = array(256, "u1")  # By shot: see sight.py.
-
-
-class Shelf(Record):
-    """Which rows of a cache hold which keys. When it is full, the oldest row is reused."""
-
-    rows: int
-    oldest: int
-    holder: Array[int] = array(MAX_ROWS)  # Each row's key + 1.
-    row: Array[int] = array(4 * (MAX_CELLS + 2))  # Each key's row + 1.
 
 
 class Sight(Record):

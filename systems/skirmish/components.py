@@ -2,23 +2,16 @@
 
 from highground.game.records import Component, Entity, bounded
 from highground.maps.board import MAX_SIDE
+from highground.systems.callsigns import MAX_CALLSIGN, Callsign
 
 MAX_CELLS = MAX_SIDE * MAX_SIDE
 MAX_PER_SIDE = 64
 MAX_MOVE = 30
 MAX_HEALTH = 999
 MAX_WEAPONS = 256
-MAX_CALLSIGN = 999_999
 
 NO_WEAPON = 0
 UNARMED = 1
-
-
-class Callsign(Component):
-    """Side 0 with number 2 is A2."""
-
-    side: int = bounded(0, 1)
-    number: int = bounded(1, MAX_CALLSIGN)
 
 
 class Chassis(Component):

@@ -3,9 +3,10 @@
 from highground.game.jit import helper, kernel
 from highground.game.rng import roll
 from highground.game.state import destroy
+from highground.systems.callsigns import tag
 from highground.systems.skirmish.arena import Arena, Weapon
 from highground.systems.skirmish.components import Unit
-from highground.systems.skirmish.events import Event, Location, report, tag
+from highground.systems.skirmish.events import Event, Location, report
 from highground.systems.skirmish.state import Match
 from highground.systems.skirmish.units import cell_of, is_legless, is_standing, shots_of
 
@@ -38,7 +39,9 @@ def wound(match: Match, arena: Arena, unit: Unit, location: int, amount: int) ->
         health = arena.rules.trooper_health
         lost = min(unit.troopers.count, (amount + health - 1) // health)
         unit.troopers.count -= lost
-        report(match, Event.DAMAGE, tag(unit), Location.TROOPERS, lost, unit.troopers.count)
+        report(
+            match, Event.DAMAGE, tag(unit.callsign), Location.TROOPERS, lost, unit.troopers.count
+        )
         return lost * health
     if location == Location.LEGS and unit.legs.health > 0:
         taken = min(amount, unit.legs.health)
@@ -53,7 +56,7 @@ def wound(match: Match, arena: Arena, unit: Unit, location: int, amount: int) ->
         location = Location.CORE.value
         taken = min(amount, unit.core.health)
         left = unit.core.health = unit.core.health - taken
-    report(match, Event.DAMAGE, tag(unit), location, taken, left)
+    report(match, Event.DAMAGE, tag(unit.callsign), location, taken, left)
     return taken
 
 
@@ -81,7 +84,7 @@ def land_hits(
             match, arena, target, _roll_location(match, arena), amount
         )
         if not is_standing(target):
-            target.status.killer = tag(unit)
+            target.status.killer = tag(unit.callsign)
             match.tally.kills[side] += 1
             return
 
@@ -93,11 +96,18 @@ def casualties(match: Match, arena: Arena) -> None:
     while row < match.units.count:
         unit = match.units.rows[row]
         if not is_standing(unit):
-            report(match, Event.DESTROYED, tag(unit), cell_of(arena, unit), unit.status.killer, 0)
+            report(
+                match,
+                Event.DESTROYED,
+                tag(unit.callsign),
+                cell_of(arena, unit),
+                unit.status.killer,
+                0,
+            )
             destroy(match, match.units, row)
             continue
         if is_legless(unit) != unit.status.immobilised:
             unit.status.immobilised = is_legless(unit)
             if unit.status.immobilised:
-                report(match, Event.IMMOBILISED, tag(unit), cell_of(arena, unit), 0, 0)
+                report(match, Event.IMMOBILISED, tag(unit.callsign), cell_of(arena, unit), 0, 0)
         row += 1

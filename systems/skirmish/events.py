@@ -7,6 +7,7 @@ from highground.game.inputs import Document
 from highground.game.jit import helper
 from highground.game.state import SIDES, add_to_event, begin_event
 from highground.maps.board import Board
+from highground.systems.callsigns import tag, tag_name
 from highground.systems.skirmish.components import Unit
 from highground.systems.skirmish.state import Match
 
@@ -59,20 +60,6 @@ FIELDS = {
 
 
 @helper
-def tag(unit: Unit) -> int:
-    """A callsign as one integer, never 0."""
-    return 2 * unit.callsign.number + unit.callsign.side
-
-
-def tag_name(number: int) -> str:
-    """
-    >>> tag_name(2 * 3 + 1)
-    'B3'
-    """
-    return f"{SIDES[number & 1].upper()}{number >> 1}"
-
-
-@helper
 def _write(match: Match, kind: int, values: tuple[int, int, int, int, int, int]) -> None:
     begin_event(match, kind)
     add_to_event(match, match.turn.round)
@@ -93,7 +80,11 @@ def report_attack(
 ) -> None:
     """`dice` is how many were rolled, how many hit, and how many of those were parried."""
     if match.log.enabled:
-        _write(match, kind, (tag(unit), tag(target), weapon, dice[0], dice[1], dice[2]))
+        _write(
+            match,
+            kind,
+            (tag(unit.callsign), tag(target.callsign), weapon, dice[0], dice[1], dice[2]),
+        )
 
 
 def decode(board: Board, weapons: Sequence[str], kind: int, values: Sequence[int]) -> Document:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from highground.game.errors import InputError, unknown
 from highground.game.inputs import Document, convert, located, toml_files
-from highground.game.records import fill_record
 from highground.game.ruleset import Game, Ruleset
 from highground.game.state import SIDES, side_number
 from highground.maps import Hex, bundled_boards, load_board, parse_board
@@ -82,9 +81,7 @@ class Skirmish(Game):
         self.board = parse_board(parts.board)
         with located("first"):
             self.first = side_number(parts.first)
-        self.rules = Rules()
-        fill_record(Rules, self.rules._locate(), parts.rules, "rules")
-        self.rules._touch = _refuse_change
+        self.rules = Rules.frozen(parts.rules, "rules")
         if self.rules.min_hit_percent > self.rules.max_hit_percent:
             raise InputError("rules.min_hit_percent is above rules.max_hit_percent")
         self.catalog = Catalog(parts.weapons, parts.chassis)
@@ -138,10 +135,6 @@ class Skirmish(Game):
         """Whether there is a line of sight, which never reaches past 40 hexes."""
         here, there = self.board.cell(start), self.board.cell(end)
         return here == there or shot_between(self.context, here, there) != NO_SHOT
-
-
-def _refuse_change() -> None:
-    raise InputError("the rules of a match are fixed; give others to Setup")
 
 
 class SkirmishRules(Ruleset):

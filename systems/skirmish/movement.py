@@ -2,10 +2,11 @@
 
 from highground.game.jit import helper, kernel
 from highground.game.state import NOBODY, add_to_event, begin_event, find
+from highground.systems.callsigns import tag
 from highground.systems.skirmish.arena import Arena
 from highground.systems.skirmish.components import Unit
 from highground.systems.skirmish.damage import wound
-from highground.systems.skirmish.events import Event, Location, report, tag
+from highground.systems.skirmish.events import Event, Location, report
 from highground.systems.skirmish.reach import find_path, levels_fallen
 from highground.systems.skirmish.state import Match
 from highground.systems.skirmish.units import cell_of, is_legless, is_standing
@@ -25,7 +26,7 @@ def _report_move(match: Match, arena: Arena, unit: Unit, length: int, stop: int)
     if match.log.enabled:
         begin_event(match, Event.BOOST.value if match.turn.boosting else Event.MOVE.value)
         add_to_event(match, match.turn.round)
-        add_to_event(match, tag(unit))
+        add_to_event(match, tag(unit.callsign))
         for index in range(length - 1, stop - 1, -1):
             add_to_event(match, arena.path[index])
 
@@ -57,7 +58,9 @@ def _tumble(match: Match, arena: Arena, unit: Unit) -> int:
         levels = levels_fallen(arena, start, end)
         if levels > 0:
             match.tally.falls[unit.callsign.side] += 1
-            report(match, Event.FALL, tag(unit), start, end, levels + arena.rules.safe_drop)
+            report(
+                match, Event.FALL, tag(unit.callsign), start, end, levels + arena.rules.safe_drop
+            )
             wound(match, arena, unit, Location.LEGS, levels * arena.rules.fall_damage)
     return arena.path[stop]
 

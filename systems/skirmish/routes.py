@@ -7,8 +7,8 @@ from highground.game.jit import helper, kernel
 from highground.game.records import Array
 from highground.maps.board import Ground
 from highground.systems.fields import NO_ROUTE, flood
+from highground.systems.shelf import claim
 from highground.systems.skirmish.arena import Arena, Way
-from highground.systems.skirmish.shelf import claim
 
 # A goal is a cell, or one of these.
 CENTRES = -1

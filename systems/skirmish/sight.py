@@ -7,8 +7,8 @@ higher, and whether the target has cover. `Weapon.hit_percent` is indexed by it.
 from highground.game.jit import helper, kernel
 from highground.maps.board import Ground
 from highground.maps.hexes import DIRECTIONS, OFF_BOARD
+from highground.systems.shelf import claim
 from highground.systems.skirmish.arena import MAX_RANGE, Arena, Sight
-from highground.systems.skirmish.shelf import claim
 from highground.systems.skirmish.units import hex_distance
 
 UNKNOWN = 0

@@ -4,9 +4,9 @@ from enum import IntEnum
 
 from highground.game.records import Array, Record, array, bounded, stored_as
 from highground.game.state import MAX_COUNT, Resource, State, Table
+from highground.systems.callsigns import MAX_CALLSIGN
 from highground.systems.prospects import MAX_PROSPECTS
 from highground.systems.skirmish.components import (
-    MAX_CALLSIGN,
     MAX_CELLS,
     MAX_MOVE,
     MAX_PER_SIDE,

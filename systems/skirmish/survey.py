@@ -108,6 +108,7 @@ def survey(match: Match, arena: Arena, way: int, zone_goal: int, careful: bool) 
     prospects.has_blade = carries_blade(arena, unit)
     prospects.can_shoot = is_armed(unit) and not prospects.has_blade
     prospects.mirrored = unit.callsign.side == 0
+    prospects.scale = 1
     prospects.penalty = arena.penalty
 
     gait, zones_in_reach = gait_of(unit), 0

@@ -1,7 +1,7 @@
 """Whose activation comes next, scoring at a round's end, and who has won."""
 
 from highground.game.jit import helper, kernel
-from highground.game.state import NOBODY, Reason, finish
+from highground.game.state import finish_if_wiped, finish_on_points
 from highground.systems.skirmish.arena import Arena
 from highground.systems.skirmish.events import Event, report
 from highground.systems.skirmish.state import Match, Phase
@@ -45,11 +45,7 @@ def scoring(match: Match, arena: Arena) -> None:
 def _end_round(match: Match, arena: Arena) -> None:
     report(match, Event.ROUND_END, match.tally.score[0], match.tally.score[1], 0, 0)
     if match.turn.round >= arena.rules.rounds:
-        lead = match.tally.score[0] - match.tally.score[1]
-        if lead == 0:
-            finish(match, NOBODY, Reason.DRAW)
-        else:
-            finish(match, int(lead < 0), Reason.POINTS)
+        finish_on_points(match, match.tally.score[0], match.tally.score[1])
         return
     match.turn.round += 1
     match.turn.side = arena.first
@@ -63,11 +59,7 @@ def turns(match: Match, arena: Arena) -> None:
     turn, standing = match.turn, 0
     for row in range(match.units.count):
         standing |= 1 << match.units.rows[row].callsign.side
-    if standing == 0:
-        finish(match, NOBODY, Reason.DRAW)
-    elif standing != 0b11:
-        finish(match, standing >> 1, Reason.WIPE)
-    elif turn.work.end_activation:
+    if not finish_if_wiped(match, standing) and turn.work.end_activation:
         turn.phase, waiting = Phase.UNIT, _sides_waiting(match)
         if waiting == 0:
             _end_round(match, arena)

@@ -11,9 +11,9 @@ from highground.game.layout import offset_of
 from highground.game.state import SIDES
 from highground.game.view import View
 from highground.maps import Board, Hex
+from highground.systems.callsigns import tag, tag_name
 from highground.systems.skirmish.combat import expected_damage
 from highground.systems.skirmish.components import Unit
-from highground.systems.skirmish.events import tag, tag_name
 from highground.systems.skirmish.state import Act, Match, Phase, Tally, Turn
 from highground.systems.skirmish.units import weapon_on
 
@@ -33,14 +33,18 @@ class SkirmishView(View):
 
     _game: "Skirmish"
 
-    def __init__(self, game: Any, state: Any, raw: memoryview, side: int, count: int) -> None:
-        super().__init__(game, state, raw, side, count)
+    def __init__(self, world: Any, raw: memoryview, side: int, count: int) -> None:
+        super().__init__(world, raw, side, count)
         self._copy = raw[_TALLY : _ROWS + raw[_COUNT] * _UNIT_BYTES].tobytes()
 
     @property
     def kind(self) -> str:
         """The question: "unit", "move", "action", "boost", "free_strike" or "defence"."""
         return _KINDS[self._copy[_PHASE]]
+
+    @property
+    def offers_places(self) -> bool:
+        return self.kind in ("move", "boost")
 
     @property
     def board(self) -> Board:
@@ -83,7 +87,7 @@ class SkirmishView(View):
 
     def name(self, unit: Any) -> str:
         """A unit's callsign, such as "B1"."""
-        return tag_name(tag(unit))
+        return tag_name(tag(unit.callsign))
 
     def hex(self, unit: Any) -> Hex:
         return int(unit.position.column), int(unit.position.row)
@@ -100,7 +104,7 @@ class SkirmishView(View):
 
     def expected_damage(self) -> NDArray[np.float64]:
         """For each option, the mean damage of its attack, parries aside; 0 where it has none."""
-        state, arena = self._checked(), self._game.context
+        state, arena = self._unchanged(), self._game.context
         return np.array([expected_damage(state, arena, i) / 100 for i in range(len(self.options))])
 
     def describe(self, index: int) -> str:
@@ -128,13 +132,3 @@ class SkirmishView(View):
         selected = self.units[chosen]
         selected.flags.writeable = False
         return selected
-
-    def _checked(self) -> Any:
-        """The live state, for a kernel to read, if it is still the one that this view shows."""
-        state = self._live()
-        units = state["units"]
-        if units["rows"][: units["count"]].tobytes() != self.units.tobytes() or (
-            state["turn"].tobytes() != self._turn.tobytes()
-        ):
-            raise InputError("the world has changed since this decision; ask the session again")
-        return state

@@ -2,10 +2,11 @@
 
 from highground.game.jit import helper, kernel
 from highground.game.state import NOBODY, find
+from highground.systems.callsigns import tag
 from highground.systems.fields import NO_ROUTE
 from highground.systems.skirmish.arena import Arena, Way
 from highground.systems.skirmish.components import Unit
-from highground.systems.skirmish.events import Event, report, tag
+from highground.systems.skirmish.events import Event, report
 from highground.systems.skirmish.reach import forget_search, search_from
 from highground.systems.skirmish.routes import field_start, route_to_zone
 from highground.systems.skirmish.state import Match
@@ -60,11 +61,11 @@ def watchdog(match: Match, arena: Arena) -> None:
     ):
         progress.stranded = True
         match.tally.stranded[side] += 1
-        report(match, Event.STRANDED, tag(unit), cell, 0, 0)
+        report(match, Event.STRANDED, tag(unit.callsign), cell, 0, 0)
     if (
         progress.idle == 2
         and not _is_nearer(match, arena, unit, cell, progress.earlier_cell)
         and not _is_queueing(match, arena, unit)
     ):
         match.tally.stalls[side] += 1
-        report(match, Event.STALL, tag(unit), cell, 0, 0)
+        report(match, Event.STALL, tag(unit.callsign), cell, 0, 0)

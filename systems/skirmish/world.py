@@ -7,12 +7,12 @@ from highground.game.records import Component
 from highground.game.state import SIDES, side_number
 from highground.game.world import World
 from highground.maps import Board, Hex
+from highground.systems.callsigns import Callsign, tag, tag_name
 from highground.systems.skirmish.catalog import DEFAULT_LEGS, Catalog
 from highground.systems.skirmish.components import (
     MAX_HEALTH,
     MAX_PER_SIDE,
     NO_WEAPON,
-    Callsign,
     Chassis,
     Core,
     JumpJets,
@@ -26,7 +26,7 @@ from highground.systems.skirmish.components import (
     Unit,
 )
 from highground.systems.skirmish.damage import wound
-from highground.systems.skirmish.events import Location, tag, tag_name
+from highground.systems.skirmish.events import Location
 from highground.systems.skirmish.state import Tally, Turn
 
 if TYPE_CHECKING:
@@ -77,7 +77,10 @@ class SkirmishWorld(World):
     def units(self) -> dict[str, Unit]:
         """The units on the board by callsign, in order of id."""
         self._sync()
-        return {tag_name(tag(row)): self.entity(entity) for entity, (_, row) in self._rows.items()}
+        return {
+            tag_name(tag(row.callsign)): self.entity(entity)
+            for entity, (_, row) in self._rows.items()
+        }
 
     def unit(self, callsign: str) -> Unit:
         """One unit, such as "B1"."""

@@ -1,8 +1,8 @@
 import pytest
-from sprint import SprintRules, Stride
 
 from highground.game import Session, Setup, System, kernel
 from highground.tools.conformance import ConformanceError, check_ruleset
+from sprint import SprintRules, Stride
 from support import BOARDS, random_board
 
 

@@ -14,6 +14,7 @@ from highground.game import HighgroundError, InputError, Policy, Session, Setup,
 from highground.game.savefile import MAX_SAVE_BYTES, seal
 from highground.policies import SafeApproach
 from highground.tools.cli.report import account
+from support import numbers, oddities, places
 
 KEPT = Path(__file__).parent / "saves"
 
@@ -231,29 +232,6 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
 def test_no_bytes_load_as_a_save(junk, prefix):
     with pytest.raises(InputError):
         Session.from_bytes((KEPT / "skirmish-format-1.hgs").read_bytes()[:prefix] + junk)
-
-
-numbers = st.sampled_from([-1, 0, 1, 2, 3, 5, 7, 31, 64, 255, 639, 640, 2**16, 2**30, 2**31, 2**63])
-oddities = st.recursive(
-    numbers | st.none() | st.booleans() | st.floats() | st.text(max_size=5) | st.binary(max_size=3),
-    lambda inner: (
-        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
-    ),
-    max_leaves=3,
-)
-
-
-def places(node):
-    """Every container in a document, with each of its keys. Long lists give only their ends."""
-    keys = (
-        list(node)
-        if isinstance(node, dict)
-        else sorted({*range(len(node))[:5], len(node) - 1} - {-1})
-    )
-    for key in keys:
-        yield node, key
-        if isinstance(node[key], dict | list):
-            yield from places(node[key])
 
 
 @pytest.fixture(scope="module")

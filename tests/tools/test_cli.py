@@ -109,10 +109,25 @@ def test_a_new_folder_plays_the_match_that_it_came_from(cli, name):
     assert Path("mine/board.toml").read_text() == "my work"
 
 
+def test_a_patrol_plays_saves_resumes_and_replays_and_has_a_folder_too(cli):
+    short = "--seed 2 --set rules.minutes=18"
+    whole = cli.json(f"match valley {short}")
+    told = cli(f"match valley {short} --stop-after 9000 --save part.hgs").out
+    assert re.search(
+        r"0:00  A1 marches to near_a .* A holds near_a.* is in contact with", told, re.DOTALL
+    )
+    assert cli.json("resume part.hgs --save end.hgs") == whole
+    assert cli.json("replay end.hgs")["verified"]
+    assert cli.json("inspect end.hgs")["setup"]["terrain"]["width"] == 512
+    cli("new mine --from valley")
+    assert cli.json(f"match mine {short}")["hash"] == whole["hash"]
+    assert cli.json(f"match mine {short} --a mine/policy.py:Hunter")["hash"] != whole["hash"]
+
+
 def test_list_names_what_is_installed(cli):
     listed = cli.json("list")
     assert listed["policies"]["safeapproach"]["parameters"] == {"aggression": 0.75}
-    assert set(listed["scenarios"]) >= set(BOARDS) <= set(listed["maps"])
+    assert set(listed["scenarios"]) >= {*BOARDS, "valley"} <= set(listed["maps"])
     assert set(listed["rosters"]) == {"armored", "melee", "ranged", "combined"}
     assert "goalpath,aggression=0.75" in cli("list").out
 

@@ -75,13 +75,30 @@ def connect_four() -> Work:
     return work
 
 
+def magent() -> Work:
+    """MAgent2's battle: 162 agents, acting at random."""
+    env = load("magent2.environments.battle_v4").parallel_env(map_size=45, max_cycles=200)
+    chance = load("numpy").random.default_rng(0)
+
+    def work() -> dict[str, int]:
+        env.reset()
+        acted = 0
+        while agents := env.agents:
+            actions = chance.integers(env.action_space(agents[0]).n, size=len(agents)).tolist()
+            acted += len(actions)
+            env.step(dict(zip(agents, actions, strict=True)))
+        return {"agent_steps": acted}
+
+    return work
+
+
 def main() -> None:
     if sys.platform == "linux":
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     sys.stdin.readline()
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # The peers print as they load.
-    work = {"smax": smax, "connect_four": connect_four}[sys.argv[1]]()
+    work = {"smax": smax, "connect_four": connect_four, "magent": magent}[sys.argv[1]]()
     work()  # JAX compiles again on the second call, which is not timed either.
     while True:
         totals, start = work(), time.process_time()

@@ -14,7 +14,6 @@ from highground.game.registry import POLICIES, RULESETS, Registry
 from highground.game.setup import DEFAULT_SCENARIO, bundled_scenarios
 from highground.tools.cli import options
 from highground.tools.cli.output import say, say_json, table, users_code
-from highground.tools.scaffold import scaffold
 
 
 def list_all(as_json: options.Json = False) -> None:
@@ -85,6 +84,8 @@ def new(
 
     Example: highground new ambush --from quarry
     """
+    from highground.tools.scaffold import scaffold
+
     with users_code():
         files = scaffold(folder, source)
     if as_json:

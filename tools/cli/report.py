@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from highground.game import Result, Session
 from highground.game.inputs import Document
-from highground.tools.cli import skirmish_report
 from highground.tools.cli.output import table
+from highground.tools.cli.patrol_report import PatrolTeller
+from highground.tools.cli.skirmish_report import SkirmishTeller
 from highground.tools.cli.telling import Teller
 
-_TELLERS: Mapping[str, type[Teller]] = {"skirmish": skirmish_report.SkirmishTeller}
+_TELLERS: Mapping[str, type[Teller]] = {"skirmish": SkirmishTeller, "patrol": PatrolTeller}
 _REASONS = {"wipe": "by a wipe", "points": "on points", "called": "as the match was called"}
 
 

@@ -32,14 +32,9 @@ class SkirmishTeller(Teller):
         "round_end": "Score: A {a}, B {b}",
     }
 
-    def heading(self) -> list[str]:
+    def title(self) -> str:
         game: Any = self.session.game
-        rows = [
-            (f"{side.upper()}:", roster.name, self.session.policies[side])
-            for side, roster in game.rosters.items()
-        ]
-        title = f"{game.board.name}, {game.rules.rounds} rounds, seed {self.session.seed}"
-        return [title, *table(rows, "<<<")]
+        return f"{game.board.name}, {game.rules.rounds} rounds"
 
     def fields(self, event: Document) -> Document:
         fields = event | {key: _hex(event[key]) for key in ("at", "to") if key in event}

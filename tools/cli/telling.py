@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from highground.game import Session
 from highground.game.inputs import Document
+from highground.tools.cli.output import table
 
 
 class Teller:
@@ -15,8 +16,18 @@ class Teller:
         self.session = session
 
     def heading(self) -> list[str]:
-        players = (f"{side.upper()}: {name}" for side, name in self.session.policies.items())
-        return [f"{self.session.scenario}, seed {self.session.seed}", *players]
+        rows = [
+            (f"{side.upper()}:", self.force(side), policy)
+            for side, policy in self.session.policies.items()
+        ]
+        return [f"{self.title()}, seed {self.session.seed}", *table(rows, "<<<")]
+
+    def title(self) -> str:
+        return self.session.scenario
+
+    def force(self, side: str) -> str:
+        rosters = getattr(self.session.game, "rosters", None)
+        return str(rosters[side].name) if rosters else ""
 
     def story(self, events: list[Document]) -> list[str]:
         return ["", *(f"  {self.sentence(event)}" for event in events)]

@@ -1,0 +1,112 @@
+"""Shots, suppression and casualties."""
+
+from highground.game.jit import helper, kernel
+from highground.game.rng import uniform
+from highground.game.state import NOBODY, destroy
+from highground.systems.callsigns import tag
+from highground.systems.patrol.components import TICKS_PER_S, Fate, Soldier, Squad, Weapon
+from highground.systems.patrol.events import Event, report
+from highground.systems.patrol.sight import cover_at, exposure, falling_off, make_contact
+from highground.systems.patrol.squads import gap, is_pinned, is_walking, posture_share, size_of
+from highground.systems.patrol.state import Match, is_tick, muster
+from highground.systems.patrol.theatre import Theatre
+
+_FLASH_TICKS = 5 * TICKS_PER_S
+
+
+@helper
+def hit_chance(theatre: Theatre, weapon: Weapon, distance_m: float, x: float, y: float) -> float:
+    """Of a steady shot at a man who is walking, in full view, at a point."""
+    chance = 0.01 * weapon.hit_percent * falling_off(distance_m, weapon.half_range_m)
+    return chance * theatre.vulnerable[cover_at(theatre, x, y)] * (distance_m <= weapon.range_m)
+
+
+@helper
+def _choose_target(match: Match, theatre: Theatre, soldier: Soldier) -> int:
+    """The row of a spotted enemy in range. Each is as far off as a roll makes him seem."""
+    best, best_m, here, now = NOBODY, 0.0, soldier.position, match.clock.step
+    for row in range(match.squads.count):
+        enemy = match.squads.rows[row]
+        if enemy.callsign.side == soldier.member.side or enemy.sighting.until <= now:
+            continue
+        for index in range(match.firsts[row], match.firsts[row + 1]):
+            target = match.soldiers.rows[index]
+            if target.condition.seen_until > now and target.condition.fate == Fate.FIT:
+                there = target.position
+                distance_m = (
+                    gap(here.column, here.row, there.column, there.row) * theatre.land.cell_m
+                )
+                if distance_m <= soldier.weapon.range_m:
+                    seeming_m = distance_m * (1 + uniform(match.dice))
+                    if best == NOBODY or seeming_m < best_m:
+                        best, best_m = index, seeming_m
+    return best
+
+
+@helper
+def _shoot(match: Match, theatre: Theatre, squad: Squad, soldier: Soldier, index: int) -> None:
+    target, enemy = match.soldiers.rows[index], match.squads.rows[match.squad_rows[index]]
+    here, there, rules, now = soldier.position, target.position, theatre.rules, match.clock.step
+    chance = exposure(theatre, here.column, here.row, there.column, there.row)
+    if chance == 0:
+        return
+    distance_m = gap(here.column, here.row, there.column, there.row) * theatre.land.cell_m
+    chance *= hit_chance(theatre, soldier.weapon, distance_m, there.column, there.row)
+    chance *= posture_share(match, theatre, enemy, target)
+    chance *= 0.01 * rules.unsteady_percent if is_walking(match, theatre, soldier) else 1.0
+    chance *= 0.01 * rules.unsteady_percent if soldier.condition.calm_at > now else 1.0
+
+    match.tally.shots[soldier.member.side] += 1
+    soldier.condition.flash_until = now + _FLASH_TICKS
+    make_contact(match, squad, here, enemy)
+    make_contact(match, enemy, there, squad)
+    calm_at = max(target.condition.calm_at, now) + int(soldier.weapon.suppression_s * TICKS_PER_S)
+    target.condition.calm_at = min(calm_at, now + rules.max_suppression_s * TICKS_PER_S)
+    if uniform(match.dice) < chance:
+        is_fatal = 100 * uniform(match.dice) < rules.kia_percent
+        target.condition.fate = Fate.KIA.value if is_fatal else Fate.WIA.value
+        target.condition.hit_by = tag(squad.callsign)
+
+
+@kernel
+def fire(match: Match, theatre: Theatre) -> None:
+    """Soldiers take turns. One who is hit still fires in that tick, so neither side is first."""
+    if not is_tick(match):
+        return
+    muster(match)
+    period = theatre.rules.fire_s * TICKS_PER_S
+    for index in range(match.clock.step % period, match.soldiers.count, period):
+        soldier = match.soldiers.rows[index]
+        if soldier.weapon.present and not is_pinned(match, theatre, soldier):
+            target = _choose_target(match, theatre, soldier)
+            if target != NOBODY:
+                _shoot(match, theatre, match.squads.rows[match.squad_rows[index]], soldier, target)
+
+
+@helper
+def _count_casualty(match: Match, squad: Squad, soldier: Soldier) -> None:
+    side, condition, tally = soldier.member.side, soldier.condition, match.tally
+    is_dead = condition.fate == Fate.KIA
+    tally.casualties += 1
+    tally.kia[side] += is_dead
+    tally.wia[side] += not is_dead
+    tally.kills[1 - side] += is_dead and condition.hit_by != 0
+    kind = Event.KIA.value if is_dead else Event.WIA.value
+    report(match, kind, squad, soldier.position, soldier.member.number, condition.hit_by)
+
+
+@kernel
+def casualties(match: Match, theatre: Theatre) -> None:
+    """The killed and the wounded leave the match, and so does a squad with nobody left."""
+    if not is_tick(match):
+        return
+    muster(match)
+    for index in range(match.soldiers.count - 1, -1, -1):
+        soldier = match.soldiers.rows[index]
+        if soldier.condition.fate != Fate.FIT:
+            _count_casualty(match, match.squads.rows[match.squad_rows[index]], soldier)
+            destroy(match, match.soldiers, index)
+    muster(match)
+    for row in range(match.squads.count - 1, -1, -1):
+        if size_of(match, row) == 0:
+            destroy(match, match.squads, row)

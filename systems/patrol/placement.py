@@ -1,0 +1,147 @@
+"""Places that the walking rules find on any terrain: starts, objectives, and points in a zone."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from highground.game.errors import InputError, unknown
+from highground.maps import Terrain
+from highground.systems.patrol.land import COARSE
+from highground.systems.patrol.travel import travel_field
+
+Spot = tuple[float, float]
+
+STARTS = ("start_a", "start_b")
+FOUND = ("near_a", "middle", "near_b", "op_1", "op_2")
+_MARCH_S = 1800  # Starts that have to be chosen are at most this far apart.
+_CLIMB_S = 1100  # Each side can reach an observation post in about this long.
+
+
+class Finder:
+    """Finds each named place when it is first asked for. `starts` are those already given."""
+
+    def __init__(self, terrain: Terrain, theatre: Any) -> None:
+        self.terrain, self._land, self._search = terrain, theatre.land, theatre.search
+        self.starts: list[Spot | None] = [None, None]
+        self._grid = self._land.grids[COARSE]
+        self.regions = self._cells(self._land.regions)
+
+    def _cells(self, nodes: Any) -> NDArray[Any]:
+        rows = self.terrain.height + 2
+        cells: NDArray[Any] = nodes[: rows * (self.terrain.width + 2)].reshape(rows, -1)
+        return cells[1:-1, 1:-1]
+
+    def _blocks(self, nodes: Any) -> NDArray[Any]:
+        blocks: NDArray[Any] = nodes[: self._grid.nodes].reshape(-1, self._grid.pitch)
+        return blocks[1:-1, 1:-1]
+
+    def named(self, name: str) -> Spot:
+        name = name.lower()
+        if name in self.terrain.landmarks:
+            column, row = self.terrain.landmarks[name]
+            return float(column), float(row)
+        if name in STARTS:
+            return self._both_starts[STARTS.index(name)]
+        if name in FOUND:
+            return self._objectives[FOUND.index(name)]
+        raise unknown("landmark", name, (*self.terrain.landmarks, *STARTS, *FOUND))
+
+    def _seconds_from(self, spot: Spot) -> NDArray[np.float64]:
+        field: Any = np.empty(self._grid.nodes, np.float32)
+        self._search.xs[0], self._search.ys[0] = spot
+        travel_field(self._land, self._search, COARSE, 1, True, field)
+        return self._blocks(field).astype(np.float64)
+
+    @functools.cached_property
+    def _heights(self) -> NDArray[np.float64]:
+        return self._blocks(self._land.heights[self._grid.start :]).astype(np.float64)
+
+    def _best(self, merit: NDArray[np.float64], highest: bool = False) -> Spot:
+        """In the block of the greatest merit, its highest cell or the one nearest its middle."""
+        stride = int(self._grid.stride)
+        top, left = (stride * int(index) for index in np.unravel_index(merit.argmax(), merit.shape))
+        block = np.s_[top : top + stride, left : left + stride]
+        rows, columns = np.nonzero(self._cells(self._land.joined)[block] >> COARSE & 1)
+        if not len(rows) or merit.max() == -np.inf:
+            raise InputError("there is too little passable ground to place the sides on")
+        off_middle = np.abs(2 * rows + 1 - stride) + np.abs(2 * columns + 1 - stride)
+        pick = (
+            self.terrain.heights[block][rows, columns].argmax() if highest else off_middle.argmin()
+        )
+        return float(left + columns[pick]), float(top + rows[pick])
+
+    @functools.cached_property
+    def _both_starts(self) -> tuple[Spot, Spot]:
+        """A valley's base and last village; elsewhere, low ground half an hour apart."""
+        villages = [name for name in self.terrain.landmarks if name.startswith("village_")]
+        a, b = self.starts
+        if a is None and b is None and "base" in self.terrain.landmarks and villages:
+            return self.named("base"), self.named(villages[-1])
+        if a is None and b is None:
+            a = self._far_from(self._in_largest_region())
+        a = a or self._far_from(b or (0, 0))
+        return a, b or self._far_from(a)
+
+    def _in_largest_region(self) -> Spot:
+        step = max(1, max(self.regions.shape) // 256)
+        sample = self.regions[::step, ::step]
+        labels, counts = np.unique(sample[sample != 0], return_counts=True)
+        if not len(labels):
+            raise InputError("no ground is passable; check the terrain's scale, cell_m")
+        rows, columns = (step * index for index in np.nonzero(sample == labels[counts.argmax()]))
+        pick = self.terrain.heights[rows, columns].argmin()
+        return float(columns[pick]), float(rows[pick])
+
+    def _far_from(self, spot: Spot) -> Spot:
+        seconds = self._seconds_from(spot)
+        rise_m = self._heights - self.terrain.heights[round(spot[1]), round(spot[0])]
+        return self._best(np.where(seconds <= _MARCH_S, seconds - 3 * np.abs(rise_m), -np.inf))
+
+    @functools.cached_property
+    def _objectives(self) -> list[Spot]:
+        """Three along the quickest way between the starts, and two high and fair to both."""
+        from_a, from_b = map(self._seconds_from, self._both_starts)
+        shared = np.isfinite(from_a) & np.isfinite(from_b)
+        if not shared.any():
+            raise InputError("the two sides' starts have no route between them; give objectives")
+        from_a, from_b = np.where(shared, from_a, 0), np.where(shared, from_b, 0)
+        total, lead = from_a + from_b, from_b - from_a
+        apart_s = total[shared].min()
+        spots = [
+            self._best(np.where(shared, -total - 2 * np.abs(lead - share * apart_s), -np.inf))
+            for share in (0.4, 0.0, -0.4)
+        ]
+        late_s = np.maximum(np.maximum(from_a, from_b) - max(_CLIMB_S, 0.65 * apart_s), 0)
+        merit = np.where(shared, self._heights - 0.5 * np.abs(lead) - 2 * late_s, -np.inf)
+        rows, columns = (np.indices(merit.shape) + 0.5) * int(self._grid.stride)
+        clear = min(300 / self.terrain.cell_m, max(self.regions.shape) / 4)
+        for _ in range(2):
+            for x, y in spots:
+                is_near = (columns - x) * (columns - x) + (rows - y) * (rows - y) < clear * clear
+                merit = merit - 1e6 * is_near
+            spots.append(self._best(merit, highest=True))
+        return spots
+
+    def inside(self, centre: Spot, radius: float) -> list[Spot]:
+        """Up to 64 passable cells spread over a zone, the nearest to its centre first."""
+        x, y = centre
+        left, top = max(0, int(x - radius)), max(0, int(y - radius))
+        window = self.regions[top : int(y + radius) + 2, left : int(x + radius) + 2]
+        rows, columns = np.nonzero(window)
+        across, down = left + columns - x, top + rows - y
+        squares = across * across + down * down
+        order = np.argsort(squares, kind="stable")[: int((squares <= radius * radius).sum())]
+        order = order[:: max(1, -(-len(order) // 64))]
+        return [(float(left + columns[index]), float(top + rows[index])) for index in order]
+
+    def posts(self, inside: Sequence[Spot], vulnerable: Any) -> Iterator[tuple[Spot, bool]]:
+        """Of a zone's inner cells: the most central, the best covered and the highest, an OP."""
+        inner = inside[: len(inside) // 2 + 1]
+        if inner:
+            cells = [(int(y), int(x)) for x, y in inner]
+            yield inner[0], False
+            yield inner[int(np.argmin([vulnerable[self.terrain.cover[c]] for c in cells]))], False
+            yield inner[int(np.argmax([self.terrain.heights[cell] for cell in cells]))], True

@@ -1,0 +1,169 @@
+import contextlib
+import copy
+import re
+
+import msgpack
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from highground.game import HighgroundError, InputError, Session, Setup, replay, run_batch
+from highground.game.savefile import seal
+from highground.maps import Cover, generate_valley
+from highground.policies import Baseline, GoalPath, SafeApproach, ZoneGoals
+from highground.tools.cli.report import account
+from highground.tools.conformance import check_ruleset
+from ranges import exercise, flat
+from support import events, numbers, oddities, places
+
+
+def close_fight(**keys):
+    """Two sides that meet within a minute on a small valley."""
+    defaults = {"map": generate_valley(1, 128), "spawns": {"a": "ford_1", "b": "village_1"}}
+    defaults |= {
+        "roster_a": ["scout", "cell"],
+        "roster_b": ["rifle"],
+        "weapons.rifle.hit_percent": 20,
+    }
+    return Setup("valley", **defaults | {"rules.minutes": 4} | keys)
+
+
+def test_the_valley_is_fifty_minutes_of_marching_and_fighting_that_ends_in_a_score():
+    rows = run_batch(Setup("valley"), range(2000, 2012))
+    assert len(set(rows["hash"])) == 12
+    assert (rows["steps"] == 30_000).all()
+    assert (rows["agent_steps"] <= 64 * 30_000).all()
+    assert (rows["busy_steps"] > 0.75 * rows["agent_steps"]).all()
+    assert (rows["casualties"] >= 3).all()
+    assert (rows["score"] > 0).all()
+    assert rows["stranded"].sum() == 0
+
+
+def test_a_valley_saved_in_mid_march_or_mid_fight_resumes_to_the_batchs_hash():
+    setup, session = Setup("valley", seed=5), Session(Setup("valley", seed=5))
+    session.run(3333)
+    marching = session.to_bytes()
+    while not events(session, "wia", "kia"):
+        session.run(501)
+    expected = f"{run_batch(setup, [4, 5])['hash'][1]:016x}"
+    assert Session.from_bytes(marching).run().hash == expected
+    fighting = Session.from_bytes(session.to_bytes())
+    assert fighting.run().hash == expected
+    assert replay(fighting.to_bytes()).verified
+
+
+@pytest.mark.parametrize("b", ["random", "baseline"])
+def test_a_patrol_can_be_cloned_saved_and_loaded_all_through_a_fight(b):
+    setup = close_fight(b=b, seed=1)
+    assert check_ruleset(setup, every=37) > 600
+    assert run_batch(setup, [1])["casualties"][0] > 0
+
+
+def test_the_seed_makes_the_terrain_unless_the_scenario_pins_one():
+    def ground(**keys):
+        return Session(Setup("valley", **keys)).world.terrain.heights
+
+    assert (ground(seed=3) == generate_valley(3).heights).all()
+    assert (ground(seed=4, map="valley:3", rules={"planner": "valley"}) == ground(seed=3)).all()
+
+
+def test_places_are_found_fairly_on_bare_ground():
+    heights = np.add.outer(np.abs(np.arange(200) - 100) * 2.0, np.zeros(300))
+    game = Setup("valley", map=flat(300, 200, heights=heights)).game
+    (a,), (b,) = game.spawns
+    assert np.hypot(a[0] - b[0], a[1] - b[1]) > 200
+    for name in ("middle", "op_1", "op_2"):
+        (x, y), _ = game.objectives[name]
+        assert np.hypot(x - a[0], y - a[1]) == pytest.approx(np.hypot(x - b[0], y - b[1]), rel=0.25)
+    assert min(heights[int(game.objectives[op][0][1]), 0] for op in ("op_1", "op_2")) > 100
+
+
+def first_view(terrain, start, objective, radius_m=40):
+    zone = {"goal": {"at": objective, "radius_m": radius_m}}
+    session = exercise(terrain, a=start, b=start, objectives=zone)
+    session.set_policy("a", "human")
+    session.world.squad("A1").orders.ask_at = 0
+    return session.pending
+
+
+def minutes_to_zone(kind, view):
+    return kind().scores(view)["zone_approach"][0] / -0.2 * 4
+
+
+def test_uphill_is_not_downhill_to_a_policy_that_measures_the_right_way():
+    view = first_view(
+        flat(heights=np.add.outer(np.zeros(40), np.arange(80) * 3.0)), (5, 20), (65, 20)
+    )
+    assert minutes_to_zone(Baseline, view) == pytest.approx(300 / 1.4 / 60, rel=0.1)
+    assert minutes_to_zone(GoalPath, view) == pytest.approx(
+        300 / 1.4 / (1 - 0.62 * 0.6) / 60, rel=0.1
+    )
+
+
+def test_only_a_zones_whole_ground_gives_a_route_when_its_centre_is_blocked():
+    view = first_view(flat(walls=[np.s_[20, 65], np.s_[:38, 35]]), (30, 2), (65, 20))
+    assert minutes_to_zone(GoalPath, view) == pytest.approx(
+        np.hypot(35, 18) * 5 / 1.4 / 60, rel=0.02
+    )
+    assert minutes_to_zone(ZoneGoals, view) > 1.4 * minutes_to_zone(GoalPath, view)
+
+
+def test_a_zone_across_a_gorge_is_near_to_three_policies_and_has_no_route_for_safeapproach():
+    view = first_view(flat(cover=[(np.s_[:, 35], Cover.RIVER)]), (10, 20), (50, 20))
+    assert view.options["column"].max() < 35
+    assert minutes_to_zone(ZoneGoals, view) < 3
+    assert minutes_to_zone(SafeApproach, view) > 1e5
+    assert view.describe(ZoneGoals().choose(view)) == "march to (30, 20): bound"
+    assert view.describe(SafeApproach().choose(view)) == "hold"
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"first": "b"}, "unknown scenario key 'first'"),
+        ({"rules": {"planner": "clim"}}, "did you mean 'climb'"),
+        ({"rules": {"minute": 3}}, "did you mean 'minutes'"),
+        ({"rules": {"ask_s": 61}}, "rules.ask_s must be from 1 to 60"),
+        ({"roster_a": "plaaton"}, "did you mean 'platoon'"),
+        ({"roster_a": ["rifel"]}, "roster_a: unknown squad 'rifel'"),
+        ({"roster_a": []}, "at least one squad"),
+        ({"roster_a": ["rifle"] * 247}, "2008 soldiers"),
+        ({"squads.rifle": ["riffle"]}, "squads.rifle: unknown weapon 'riffle'"),
+        ({"weapons.rifle.range_m": 0}, "weapons.rifle.range_m must be from 1"),
+        ({"spawns.a": [900, 3]}, "spawns.a: the spawn 900,3 is off the map"),
+        ({"spawns.b": "gait"}, "did you mean 'gate'"),
+        ({"objectives.hill.at": [9, 900]}, "objectives.hill: 9,900 is off the 512x512 map"),
+        ({"objectives.middle.radius": 5}, "did you mean 'radius_m'"),
+        ({"map": "foundry"}, "unknown terrain 'foundry'"),
+        ({"cell_m": 3}, "does not apply to a generated valley"),
+        ({"map": flat(walls=[np.s_[:, :]])}, "no ground is passable"),
+    ],
+)
+def test_a_bad_set_up_is_refused_with_its_place_and_cause(keys, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        Setup("valley", **keys)
+
+
+@pytest.fixture(scope="module")
+def document():
+    session = Session(close_fight())
+    session.run(900)
+    return {
+        key: part for key, part in msgpack.unpackb(session.to_bytes()).items() if key != "sha256"
+    }
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_resealed_save_with_any_values_is_refused_clearly_or_plays_safely(document, data):
+    changed, chance = copy.deepcopy(document), data.draw(st.randoms(use_true_random=True))
+    node, key = chance.choice(list(places(changed)))
+    plausible = {int: numbers, float: numbers.map(float) | st.floats(-2, 130)}
+    node[key] = data.draw(
+        plausible.get(type(node[key]), oddities) if chance.random() < 0.8 else oddities
+    )
+    with contextlib.suppress(HighgroundError):
+        session = Session.from_bytes(seal(changed))
+        session.run(150)
+        assert account(session, 0)
