@@ -25,7 +25,8 @@ from highground.systems.patrol.walking import leg_effort, near_grade, walkable
 # The effort of a right-angled turn. A reversal costs twice as much, and a slight bend very little.
 _TURN_COST = 0.3
 # Trusting the estimate a little more than it deserves keeps the search narrow.
-_HASTE = 1.05
+# A short climb is quick to search and has no room to make up for a bad step, so it gets less.
+_HASTE_PER_CELL, _MOST_HASTE = 0.00004, 0.05
 # Longer legs, in cells, are left to string-pulling, which prices each of them only once.
 _LONGEST_SHORTCUT = 12
 # A shortcut along the same line must not lose to rounding.
@@ -88,6 +89,7 @@ def _offer_steps(land: Land, search: Search, cell: int, cost: float) -> int:
 def search_climb(land: Land, search: Search, start: int, goal: int) -> bool:
     """Whether a chain of parents now leads from one cell to the other. Needs `look_ahead`."""
     pitch, costs = int(land.pitch), search.costs
+    haste = 1 + min(_HASTE_PER_CELL * search.horizon, _MOST_HASTE)
     begin(search, goal)
     while True:
         cell = next_node(search, pitch)
@@ -108,4 +110,4 @@ def search_climb(land: Land, search: Search, start: int, goal: int) -> bool:
                 costs[beyond], search.parents[beyond] = offer, cell
                 there_m = np.float64(land.heights[beyond])
                 behind = effort_from_start(land, search, x + across, y + down, there_m)
-                push(search, beyond, offer + _HASTE * behind)
+                push(search, beyond, offer + haste * behind)

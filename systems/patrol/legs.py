@@ -9,7 +9,16 @@ from highground.game.jit import helper
 from highground.systems.patrol.land import ACROSS, DOWN, Land
 from highground.systems.patrol.search import MAX_WAYPOINTS, Search
 from highground.systems.patrol.valley import valley_effort
-from highground.systems.patrol.walking import STEPS_PER_CELL, leg_effort, on_map, walkable
+from highground.systems.patrol.walking import (
+    STEPS_PER_CELL,
+    TOUCH,
+    by_grade,
+    distance,
+    height_on_map,
+    leg_effort,
+    on_map,
+    walkable,
+)
 
 # What a climb gives up, in flat cells, to be rid of a waypoint, or of a pair of reversals.
 _WAYPOINT_COST, _ZIGZAG_COST = 0.1, 0.3
@@ -29,6 +38,14 @@ def _effort(land: Land, search: Search, first: int, last: int, climbs: bool) -> 
 
 
 @helper
+def _least_effort(land: Land, x0: float, y0: float, x1: float, y1: float) -> float:
+    """Of a leg over open ground with one even grade. Bumps and cover can only add to that."""
+    length = distance(x0, y0, x1, y1) + TOUCH
+    rise_m = height_on_map(land, x1, y1) - height_on_map(land, x0, y0)
+    return length * by_grade(land.paces, rise_m / (length * land.cell_m))
+
+
+@helper
 def _effort_via(
     land: Land, search: Search, first: int, x: float, y: float, last: int, limit: float
 ) -> float:
@@ -36,7 +53,12 @@ def _effort_via(
     x0, y0, x1, y1 = search.xs[first], search.ys[first], search.xs[last], search.ys[last]
     if not on_map(land, x, y):
         return math.inf
+    onward = _least_effort(land, x, y, x1, y1)
+    if _least_effort(land, x0, y0, x, y) + onward >= limit:
+        return math.inf
     effort = leg_effort(land, x0, y0, x, y, STEPS_PER_CELL)
+    if effort + onward >= limit:
+        return math.inf
     effort += leg_effort(land, x, y, x1, y1, STEPS_PER_CELL)
     if effort < limit and walkable(land, x0, y0, x, y) and walkable(land, x, y, x1, y1):
         return effort

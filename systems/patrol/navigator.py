@@ -16,26 +16,18 @@ from highground.systems.patrol.land import COARSE, FINE, Land
 from highground.systems.patrol.laws import MAX_SLOPE, Law, law_named
 from highground.systems.patrol.planner import Planner, plan, planner_named
 from highground.systems.patrol.prepare import fill_land, set_law, set_stride
-from highground.systems.patrol.route import Point, Route, count_reversals, length_of
+from highground.systems.patrol.route import Point, Route, measure_route
 from highground.systems.patrol.search import Search
 from highground.systems.patrol.travel import MAX_GOALS, travel_field
-from highground.systems.patrol.walking import height_at, leg_time, walkable
+from highground.systems.patrol.walking import distance, leg_time, walkable
 
 _KEPT_NAVIGATORS = 2
 _local = threading.local()
 
 
 @kernel
-def _measure_leg(land: Land, x0: float, y0: float, x1: float, y1: float) -> tuple[float, float]:
-    """The seconds that a leg takes, infinite if it is not walkable, and the metres it gains."""
-    if not walkable(land, x0, y0, x1, y1):
-        return math.inf, 0.0
-    steps = math.ceil(2 * math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0)))
-    climb_m, behind_m = 0.0, height_at(land, x0, y0)
-    for step in range(1, steps + 1):
-        ahead_m = height_at(land, x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps)
-        climb_m, behind_m = climb_m + max(ahead_m - behind_m, 0.0), ahead_m
-    return leg_time(land, x0, y0, x1, y1), climb_m
+def _time_leg(land: Land, x0: float, y0: float, x1: float, y1: float) -> float:
+    return leg_time(land, x0, y0, x1, y1) if walkable(land, x0, y0, x1, y1) else math.inf
 
 
 class Navigator:
@@ -72,7 +64,7 @@ class Navigator:
 
     def leg_time(self, start: Sequence[float], end: Sequence[float]) -> float:
         """Seconds along a straight leg; infinite if it is not walkable."""
-        return float(_measure_leg(self.land, *_point("start", start), *_point("end", end))[0])
+        return _time_leg(self.land, *_point("start", start), *_point("end", end))
 
     def route(
         self, start: Sequence[float], goal: Sequence[float], planner: str | Planner = "auto"
@@ -84,20 +76,8 @@ class Navigator:
         used = Planner(search.planner).name.lower()
         if not count:
             return Route(reached=False, planner=used)
-        points = tuple(zip(search.xs[:count].tolist(), search.ys[:count].tolist(), strict=True))
-        land = self.land
-        legs = [_measure_leg(land, *points[leg], *points[leg + 1]) for leg in range(count - 1)]
-        length, crow = length_of(points), length_of((points[0], points[-1]))
-        return Route(
-            reached=True,
-            planner=used,
-            waypoints=points,
-            length_m=length * self.terrain.cell_m,
-            time_s=math.fsum(time_s for time_s, _ in legs),
-            climb_m=math.fsum(climb_m for _, climb_m in legs),
-            detour=length / crow if crow else 1.0,
-            reversals=count_reversals(points),
-        )
+        points = zip(search.xs[:count].tolist(), search.ys[:count].tolist(), strict=True)
+        return Route(True, used, tuple(points), *measure_route(self.land, search))
 
     def travel_field(
         self, goals: Iterable[Sequence[float]], *, outward: bool = False, stride: int = 1
@@ -130,8 +110,8 @@ class Navigator:
             across, best = np.arange(left, left + window.shape[1]) - x, (math.inf, 0, 0)
             for row in np.flatnonzero(window.any(axis=1)).tolist():
                 column = int(np.where(window[row], np.abs(across), math.inf).argmin())
-                distance = length_of([(x, y), (left + column, top + row)])
-                best = min(best, (distance, left + column, top + row))
+                away = distance(x, y, left + column, top + row)
+                best = min(best, (away, left + column, top + row))
             if best[0] <= reach or window.size == footing.size:
                 return best[1:] if best[0] < math.inf else None
             reach *= 2
@@ -139,7 +119,7 @@ class Navigator:
     def standing_point(self, role: str, point: Sequence[float]) -> Point:
         """The point, if a walker can stand there. `role` names it in the error."""
         x, y = _point(role, point)
-        if _measure_leg(self.land, x, y, x, y)[0] == 0:
+        if _time_leg(self.land, x, y, x, y) == 0:
             return x, y
         nearest = self.nearest_passable((x, y))
         advice = (

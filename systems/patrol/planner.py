@@ -1,6 +1,5 @@
 """Planning a route: the choice of planner, and what both do before and after their search."""
 
-import math
 from enum import IntEnum
 
 from highground.game.errors import unknown
@@ -12,7 +11,7 @@ from highground.systems.patrol.land import CORRIDOR, NO_REGION, Land, cell_at
 from highground.systems.patrol.legs import tidy_route
 from highground.systems.patrol.search import Search, Spot, trace
 from highground.systems.patrol.valley import search_valley
-from highground.systems.patrol.walking import height_at, region_at
+from highground.systems.patrol.walking import distance, height_at, region_at
 
 # The marches that AUTO hands to the climb planner.
 MIN_CLIMB_DISTANCE_M, MAX_CLIMB_DISTANCE_M = 80.0, 1300.0
@@ -37,7 +36,7 @@ def planner_named(name: str | Planner) -> Planner:
 
 @helper
 def is_climb(land: Land, x0: float, y0: float, x1: float, y1: float) -> bool:
-    crow_m = math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0)) * land.cell_m
+    crow_m = distance(x0, y0, x1, y1) * land.cell_m
     rise_m = height_at(land, x1, y1) - height_at(land, x0, y0)
     in_range = MIN_CLIMB_DISTANCE_M < crow_m <= MAX_CLIMB_DISTANCE_M
     return in_range and rise_m >= MIN_CLIMB_RISE_M and rise_m / crow_m >= MIN_CLIMB_GRADE

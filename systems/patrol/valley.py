@@ -3,8 +3,6 @@
 It prices a cell by its slope, whichever way it is crossed, so it never zigzags.
 """
 
-import math
-
 import numpy as np
 
 from highground.game.jit import helper
@@ -28,6 +26,7 @@ from highground.systems.patrol.search import (
     next_node,
     push,
 )
+from highground.systems.patrol.walking import distance
 
 # How many blocks the corridor spreads to each side of the coarse route.
 _SPREAD = 1
@@ -104,7 +103,7 @@ def search_valley(land: Land, search: Search, start: int, goal: int, first: int,
 @helper
 def valley_effort(land: Land, x0: float, y0: float, x1: float, y1: float) -> float:
     """What this planner takes a walkable leg to cost, in flat cells."""
-    length = math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
+    length = distance(x0, y0, x1, y1)
     steps = int(2 * length) + 1
     step_x, step_y, pitch, paces = (x1 - x0) / steps, (y1 - y0) / steps, int(land.pitch), 0.0
     for step in range(steps):

@@ -23,7 +23,12 @@ STEPS_PER_CELL = 2.0
 
 
 @helper
-def _height_within(land: Land, x: float, y: float) -> float:
+def distance(x0: float, y0: float, x1: float, y1: float) -> float:
+    return math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
+
+
+@helper
+def height_on_map(land: Land, x: float, y: float) -> float:
     """`height_at` for a point that is known to be on the map."""
     column, row = int(x + 1.0), int(y + 1.0)
     across, down = x + 1.0 - column, y + 1.0 - row
@@ -39,7 +44,7 @@ def _height_within(land: Land, x: float, y: float) -> float:
 def height_at(land: Land, x: float, y: float) -> float:
     """Metres, bilinear between cell centres and level beyond the outermost ones."""
     x, y = min(max(0.0, x), land.width - 1.0), min(max(0.0, y), land.height - 1.0)
-    return _height_within(land, x, y)
+    return height_on_map(land, x, y)
 
 
 @helper
@@ -109,15 +114,15 @@ def leg_effort(
     land: Land, x0: float, y0: float, x1: float, y1: float, steps_per_cell: float
 ) -> float:
     """The length, in cells, of flat and open ground that takes as long as a leg on the map."""
-    length = math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
+    length = distance(x0, y0, x1, y1)
     if length < TOUCH:
         return 0.0
     steps = math.ceil(length * steps_per_cell)
     step_x, step_y, per_m = (x1 - x0) / steps, (y1 - y0) / steps, steps / (length * land.cell_m)
-    paces, behind_m, pitch = 0.0, _height_within(land, x0, y0), int(land.pitch)
+    paces, behind_m, pitch = 0.0, height_on_map(land, x0, y0), int(land.pitch)
     for step in range(1, steps + 1):
         x, y = x0 + step * step_x, y0 + step * step_y
-        ahead_m = _height_within(land, x, y)
+        ahead_m = height_on_map(land, x, y)
         midway = int(y - 0.5 * step_y + 1.5) * pitch + int(x - 0.5 * step_x + 1.5)
         paces += 1.0 / relative_speed(land, (ahead_m - behind_m) * per_m, midway)
         behind_m = ahead_m
