@@ -13,6 +13,22 @@ from highground.maps.valley import generate_valley
 TERRAIN_SUFFIXES = (*DRIVERS, ".map")
 
 
+def is_terrain(source: StrPath) -> bool:
+    """Whether a map's name is one for `load_terrain`, and not a board's.
+
+    >>> is_terrain("valley:7"), is_terrain("alps.TIF"), is_terrain("quarry")
+    (True, True, False)
+    """
+    return _valley_seed(source) is not None or Path(source).suffix.lower() in TERRAIN_SUFFIXES
+
+
+def _valley_seed(source: StrPath) -> str | None:
+    kind, colon, seed = source.partition(":") if isinstance(source, str) else ("", "", "")
+    if kind.strip().lower() != "valley":
+        return None
+    return seed if colon else "0"
+
+
 def load_terrain(
     source: StrPath,
     *,
@@ -28,13 +44,11 @@ def load_terrain(
     replaces the file's coordinate system. `nodata` is one more stored value that means no data.
     `z_scale` is the metres in one unit of height.
     """
-    if isinstance(source, str):
-        kind, colon, seed = source.partition(":")
-        if kind.strip().lower() == "valley":
-            _refuse("a generated valley", cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
-            return generate_valley(seed if colon else 0)
-        if "://" in source:
-            raise InputError(f"{source}: only local files are read; download it first")
+    if (seed := _valley_seed(source)) is not None:
+        refuse_options("a generated valley", cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
+        return generate_valley(seed)
+    if isinstance(source, str) and "://" in source:
+        raise InputError(f"{source}: only local files are read; download it first")
     path = folder / Path(source).expanduser()
     suffix = path.suffix.lower()
     if not (suffix or path.exists() or len(Path(source).parts) > 1):
@@ -52,12 +66,12 @@ def load_terrain(
         if z_scale is not None and not (math.isfinite(z_scale) and z_scale):
             raise InputError(f"z_scale (--z-scale) is {z_scale:g}; it must be finite and not 0")
         if suffix == ".map":
-            _refuse("a Moving AI map", crs=crs, nodata=nodata, z_scale=z_scale)
+            refuse_options("a Moving AI map", crs=crs, nodata=nodata, z_scale=z_scale)
             return read_moving_ai(path, cell_m or 5.0)
         return read_raster(path, cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
 
 
-def _refuse(what: str, **options: object) -> None:
+def refuse_options(what: str, **options: object) -> None:
     for name, value in options.items():
         if value is not None:
             raise InputError(f"{name} (--{name.replace('_', '-')}) does not apply to {what}")

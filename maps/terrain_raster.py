@@ -13,6 +13,7 @@ from highground.maps.terrain import Heights, Terrain
 from highground.maps.terrain_geo import gdal, import_rasterio
 from highground.maps.terrain_grid import Placing, parse_crs, place, unit_m
 from highground.maps.terrain_text import check_ascii_grid
+from highground.maps.terrain_tiff import is_whole_terrain, read_whole_terrain
 
 _TIFF = "GTiff", "a GeoTIFF"
 _SRTM = "SRTMHGT", "a whole SRTM tile, named for its corner like N42E001.hgt or N42E001.hgt.zip"
@@ -75,6 +76,8 @@ def read_raster(
             south_up = transform.e > 0 and not (placing.warped or transform.is_identity)
             heights = np.empty((file.height // down, file.width // across), np.float32)
             _read_heights(file, encoding, across, down, heights[::-1] if south_up else heights)
+            if is_whole_terrain(file):
+                return read_whole_terrain(file, heights, placing)
         if placing.warped:
             heights = _warp(heights, transform @ transform.scale(across, down), placing)
     return Terrain(
