@@ -7,33 +7,11 @@ from pathlib import Path
 import pytest
 
 from highground.game import Session, Setup
-from highground.tools.cli import run
 from support import BOARDS
 
 HEAT = str(Path(__file__).parents[2] / "examples" / "heat.py")
 COMMANDS = ["match", "new", "resume", "inspect", "replay", "list", "bench", "map show"]
-
-
-class Terminal:
-    def __init__(self, capsys):
-        self.capsys = capsys
-
-    def __call__(self, line, status=0):
-        """Run a command, and return what it printed."""
-        with pytest.raises(SystemExit) as stop:
-            run(line.split())
-        printed = self.capsys.readouterr()
-        assert stop.value.code == status, printed.err
-        return printed
-
-    def json(self, line, status=0):
-        return json.loads(self(f"{line} --json", status).out)
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    return Terminal(capsys)
+COMMANDS += ["route", "probe", "map generate"]
 
 
 def test_the_default_match_is_foundry_and_its_json_is_the_result(cli):

@@ -2,7 +2,7 @@
 
 import typer
 
-from highground.tools.cli import bench, catalogue, maps, play, saves
+from highground.tools.cli import bench, catalogue, maps, play, probe, saves, terrain
 
 app = typer.Typer(
     help="A deterministic tactics engine. Try: highground match",
@@ -18,6 +18,8 @@ app.command()(play.resume)
 app.command()(saves.inspect)
 app.command()(saves.replay)
 app.command("list")(catalogue.list_all)
+app.command()(terrain.route)
+app.command()(probe.probe)
 app.command()(bench.bench)
 
 map_app = typer.Typer(
@@ -26,4 +28,5 @@ map_app = typer.Typer(
     rich_markup_mode=None,
 )
 map_app.command()(maps.show)
+map_app.command()(maps.generate)
 app.add_typer(map_app, name="map")

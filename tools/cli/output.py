@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import sys
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -47,6 +48,22 @@ def table(rows: Iterable[Sequence[object]], align: str, indent: str = "") -> lis
 def users_code() -> contextlib.AbstractContextManager[object]:
     """What a plugin prints is a note, and never part of the result."""
     return contextlib.redirect_stdout(sys.stderr)
+
+
+@contextlib.contextmanager
+def warnings_as_notes() -> Iterator[None]:
+    """A UserWarning is about the user's input, so it is shown without our file and line."""
+    show_others = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if issubclass(category, UserWarning):
+            note(f"note: {' '.join(str(message).split())}")
+        else:
+            show_others(message, category, *place, **more)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
