@@ -37,7 +37,7 @@ def trajectory_figure(
             edge = [withStroke(linewidth=3.4, foreground="black")]
             legend += axes.plot(columns, rows, color="cyan", path_effects=edge, lw=2, label="route")
             # Smaller on a long route, where they would hide the line.
-            dots = {"ms": 4.5 if len(columns) < 60 else 2.5, "mec": "black", "mew": 0.5}
+            dots = {"ms": 4.5 if len(columns) < 25 else 3, "mec": "black", "mew": 0.5}
             legend += axes.plot(columns, rows, "o", color="yellow", label="waypoint", **dots)
         for point, name, mark, ink in zip(
             (start, goal), ends, "s^", ("lime", "magenta"), strict=True
