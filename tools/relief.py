@@ -157,7 +157,13 @@ def add_legend(figure: Figure, entries: Iterable[Artist]) -> None:
     unique = list({entry.get_label(): entry for entry in entries}.values())
     if unique:
         figure.legend(
-            handles=unique, loc="outside lower center", ncols=len(unique), frameon=False, fontsize=9
+            handles=unique,
+            loc="outside lower center",
+            ncols=len(unique),
+            frameon=False,
+            fontsize=9,
+            columnspacing=1.0,
+            handletextpad=0.5,
         )
 
 

@@ -42,7 +42,9 @@ def trajectory_figure(
         for point, name, mark, ink in zip(
             (start, goal), ends, "s^", ("lime", "magenta"), strict=True
         ):
-            legend += axes.plot(*point, mark, color=ink, mec="black", ms=9, label=name, zorder=7)
+            legend += axes.plot(
+                *point, mark, color=ink, mec="black", ms=9, label=name, zorder=7, clip_on=False
+            )
         legend += ground
     add_legend(figure, legend)
     return figure

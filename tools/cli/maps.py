@@ -65,7 +65,7 @@ def show(
 
 def generate(
     out: Annotated[Path, Option(metavar="FILE", help="The file to write: a .tif for a valley.")],
-    kind: Annotated[str, Argument(metavar="[KIND]", help="What to make: valley.")] = "valley",
+    kind: Annotated[str, Argument(metavar="KIND", help="What to make: valley.")] = "valley",
     seed: Annotated[str, Option("--seed", metavar="SEED", help="A whole number or a word.")] = "0",
     size: Annotated[int, Option(metavar="CELLS", help="The side of a valley.")] = 512,
     plot: terrain.Plot = None,
