@@ -150,12 +150,13 @@ def bench_climb_quality(terrain: Terrain, count: int = 25, seed: int = 0) -> lis
     climbs, rows = pick_climbs(terrain, count, seed), []
     for law in LAWS:
         graph = reference_graph(terrain, law, 32)
-        ours = np.array([plan_route(terrain, *climb, "climb", law).time_s for climb in climbs])
-        peer = np.array([reference_times(graph, terrain, start)[r, c] for start, (c, r) in climbs])
-        name, excess = f"travel time on {terrain.name}, {law}", ours / peer
-        worst = excess.argmax()
+        ours = [plan_route(terrain, *climb, "climb", law).time_s for climb in climbs]
+        peer = [reference_times(graph, terrain, start).item(r, c) for start, (c, r) in climbs]
+        excess = [mine / theirs for mine, theirs in zip(ours, peer, strict=True)]
+        name, mean = f"travel time on {terrain.name}, {law}", statistics.fmean
+        worst = excess.index(max(excess))
         rows += [
-            Row(f"{name}, mean (s)", ours.mean(), peer.mean(), 1 / excess.mean(), 1 / 1.01),
+            Row(f"{name}, mean (s)", mean(ours), mean(peer), 1 / mean(excess), 1 / 1.01),
             Row(f"{name}, worst (s)", ours[worst], peer[worst], 1 / excess[worst], 1 / 1.03),
         ]
     return rows

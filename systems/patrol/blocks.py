@@ -137,6 +137,6 @@ def node_at(land: Land, level: int, x: float, y: float) -> int:
                 reached = cell + steps * (DOWN[way] * pitch + ACROSS[way])
                 if land.joined[reached] >> level & 1:
                     across, down = (reached % pitch - 1) // stride, (reached // pitch - 1) // stride
-                    return (down + 1) * int(grid.pitch) + across + 1
+                    return int((down + 1) * grid.pitch + across + 1)
                 open_ways &= int(land.exits[reached]) | ~(1 << way)
     return NO_NODE

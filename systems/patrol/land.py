@@ -16,6 +16,7 @@ FINE, CORRIDOR, COARSE = 0, 1, 2
 CORRIDOR_STRIDE = 3
 MIN_STRIDE, MAX_STRIDE = 3, 64
 
+# With the rim, and room for a knight's move beyond it.
 MAX_CELLS = (MAX_SIDE + 4) ** 2
 MAX_BLOCKS = (MAX_SIDE // 3 + 5) ** 2
 MAX_NODES = MAX_CELLS + 2 * MAX_BLOCKS
@@ -65,7 +66,7 @@ class Land(Record):
     exits: Array[int] = array(MAX_NODES, "u1")  # Bit n is set if way n is open.
     # By cell.
     cover: Array[int] = array(MAX_CELLS, "u1")
-    joined: Array[int] = array(MAX_CELLS, "u1")  # Bit n: grid n's node stands for this cell.
+    joined: Array[int] = array(MAX_CELLS, "u1")  # Bit n: a node of grid n stands for it.
     regions: Array[int] = array(MAX_CELLS)
 
 

@@ -40,7 +40,7 @@ class Law(IntEnum):
     TOBLER = 1
 
 
-# Tobler's law has no floor. His only keeps the time across impassable ground finite.
+# Tobler's law has no floor: this one only keeps the time across impassable ground finite.
 FLOORS = {Law.LINEAR: LINEAR_FLOOR, Law.TOBLER: 1e-9}
 
 

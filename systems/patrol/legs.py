@@ -26,6 +26,7 @@ _WAYPOINT_COST, _ZIGZAG_COST = 0.1, 0.3
 _FIRST_SLIDE, _LAST_SLIDE = 2.0, 0.25
 _LEAST_GAIN = 0.01
 _LONG_LEG = 6.0
+_MOST_ROUNDS = 4
 
 
 @helper
@@ -146,12 +147,23 @@ def slide_turns(land: Land, search: Search) -> None:
 
 
 @helper
-def tidy_route(land: Land, search: Search, climbs: bool) -> None:
-    """The valley planner only pulls its string. A climb is worked over, and then pulled again."""
-    for finishing in range(4 if climbs else 2):
-        if climbs and 0 < finishing < 3:
+def _simplify(land: Land, search: Search, climbs: bool) -> None:
+    for _ in range(_MOST_ROUNDS):
+        before = search.count
+        pull_string(land, search, climbs, _WAYPOINT_COST)
+        if climbs:
             join_zigzags(land, search)
-            if finishing == 1:
-                split_legs(land, search)
-            slide_turns(land, search)
-        pull_string(land, search, climbs, _WAYPOINT_COST if finishing else 1e-6)
+        if search.count == before or not climbs:
+            return
+
+
+@helper
+def tidy_route(land: Land, search: Search, climbs: bool) -> None:
+    """The valley planner only pulls its string. A climb also has its turns moved, twice."""
+    pull_string(land, search, climbs, 1e-6)
+    _simplify(land, search, climbs)
+    for sweep in range(2 if climbs else 0):
+        if sweep == 0:
+            split_legs(land, search)
+        slide_turns(land, search)
+        _simplify(land, search, climbs)

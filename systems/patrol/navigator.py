@@ -52,7 +52,7 @@ class Navigator:
 
     @property
     def passable(self) -> NDArray[np.bool_]:
-        return self._without_rim(self.land.footing, FINE) != 0
+        return self._without_rim(self.land.footing, FINE).astype(np.bool_)
 
     @property
     def regions(self) -> NDArray[np.int32]:

@@ -44,7 +44,7 @@ class Search(Record):
     last_touched: int
     first_guide: int  # `guide` is zero outside this range.
     last_guide: int
-    horizon: float  # A route through a block with no guide costs at least this.
+    horizon: float  # A climb through a block with no guide costs at least this.
     start: Spot
     goal: Spot
     ways: Array[int] = array(17)  # The steps from one node that are still worth a look.

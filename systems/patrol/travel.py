@@ -40,6 +40,7 @@ def travel_field(
 
     The goals are the first `goals` points of `search.xs` and `search.ys`, MAX_GOALS at most; one
     on impassable ground is left out. A node with no route gets NO_ROUTE_S.
+    The route in `search` is not kept.
 
     This is Dijkstra's search without a heap: no step is quicker than `quickest_s`, so all the
     nodes within that of the frontier's earliest are final, and may be settled in any order.

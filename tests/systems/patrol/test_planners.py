@@ -171,6 +171,19 @@ def test_any_two_points_of_a_region_have_a_walkable_route(rough, planner, seed):
             assert not route.reached
 
 
+@pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize("cell_m", [0.01, 5.0, 10_000.0])
+@pytest.mark.parametrize("shape", [(2, 40), (40, 2), (13, 11)])
+def test_a_chequerboard_of_huge_steps_is_crossed(law, cell_m, shape):
+    """Central differences see no slope here, so the grades run far off the ends of the tables."""
+    heights = np.indices(shape).sum(axis=0) % 2 * 9000.0 * (min(shape) > 2)
+    navigator = Navigator(Terrain.from_heights(heights, cell_m), law)
+    (r0, c0), *_, (r1, c1) = np.argwhere(navigator.passable).tolist()
+    for planner in PLANNERS:
+        assert_sound(navigator, navigator.route((c0, r0), (c1, r1), planner), (c0, r0), (c1, r1))
+    assert np.isfinite(navigator.travel_field([(c0, r0)])[r1, c1])
+
+
 def test_climbs_in_a_generated_valley_are_as_quick_as_32_headings():
     valley = generate_valley(900)
     quarter = Terrain.from_heights(valley.heights[:256, :256], cover=valley.cover[:256, :256])
