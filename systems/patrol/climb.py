@@ -23,7 +23,7 @@ from highground.systems.patrol.search import Search, begin, locate, next_node, p
 from highground.systems.patrol.walking import leg_effort, near_grade, walkable
 
 # The effort of a right-angled turn. A reversal costs twice as much, and a slight bend very little.
-_TURN_COST = 0.3
+_TURN_COST = 0.25
 # Trusting the estimate a little more than it deserves keeps the search narrow.
 # A short climb is quick to search and has no room to make up for a bad step, so it gets less.
 _HASTE_PER_CELL, _MOST_HASTE = 0.00004, 0.05

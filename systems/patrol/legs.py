@@ -21,7 +21,7 @@ from highground.systems.patrol.walking import (
 )
 
 # What a climb gives up, in flat cells, to be rid of a waypoint, or of a pair of reversals.
-_WAYPOINT_COST, _ZIGZAG_COST = 0.1, 0.3
+_WAYPOINT_COST, _ZIGZAG_COST = 0.07, 0.3
 # A turn slides by steps that halve from the first of these to the last, in cells.
 _FIRST_SLIDE, _LAST_SLIDE = 2.0, 0.25
 _LEAST_GAIN = 0.01
