@@ -37,6 +37,7 @@ class Player:
         self.policy = policy
         self.kernel: Kernel | None = None
         self.settings: Sequence[float] = ()
+        self.playout: Player | None = None
         self._absent: SavedPlayer | None = None
         self.needs: Sequence[str] = ()
         installed = HUMAN if policy is None else POLICIES.name_of(type(policy))
@@ -45,6 +46,7 @@ class Player:
             try:
                 self.kernel = policy.kernel_for(ruleset)
                 self.settings = [float(value) for value in policy.settings()]
+                playout = policy.playout()
             except HighgroundError:
                 raise
             except Exception as error:
@@ -53,6 +55,12 @@ class Player:
                 raise InputError(
                     f"the policy {self.name} must give a kernel and at most {SEAT_SLOTS} settings"
                 )
+            if playout is not None:
+                self.playout = Player.of(playout, ruleset)
+                if self.playout.kernel is None or self.playout.playout is not None:
+                    raise InputError(
+                        f"the playout of {self.name} must be a compiled policy with no playout"
+                    )
 
     @classmethod
     def of(cls, given: PolicyLike, ruleset: str, folder: Path = Path()) -> "Player":

@@ -61,6 +61,10 @@ class CompiledPolicy(Policy):
         """What the kernel finds in `seat.settings`: by default, the parameters in order."""
         return list(self.parameters().values())
 
+    def playout(self) -> "str | CompiledPolicy | None":
+        """The compiled policy that plays its roll-outs. Name one to get a forward model."""
+        return None
+
     def remember(self) -> Any:
         return {}
 

@@ -42,6 +42,8 @@ class Game(ABC):
     offer: ClassVar[Kernel]
     # Raises InputError, with `state.culprit` set, on any state that is unsafe for a kernel.
     audit: ClassVar[Kernel]
+    # Whether both sides may know the whole world. Only then is there a forward model.
+    hides_nothing: ClassVar[bool] = False
 
     def __init__(self, ruleset: "Ruleset", resolved: Document) -> None:
         self.ruleset, self.resolved = ruleset, resolved

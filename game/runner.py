@@ -15,6 +15,7 @@ import numpy as np
 
 from highground.game.attributes import attributes, set_attributes
 from highground.game.errors import HighgroundError, InputError, PluginError
+from highground.game.forward import Forward
 from highground.game.history import Change, Edit, EventLog, Patch, SystemAdded
 from highground.game.inputs import Document, located
 from highground.game.jit import is_kernel
@@ -95,6 +96,7 @@ class Runner:
             is_users = isinstance(entry, System)
             processor.process = self._guarded(name, entry) if is_users else self.game.direct(entry)
             ecs.add_processor(processor, priority=-index)
+        self.world._forward = Forward(self.game, self.schedule.entries)
         added = self.schedule.added.items()
         self._remembering = {name: system for name, system in added if system.has_memory}
 

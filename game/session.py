@@ -109,6 +109,8 @@ class Session:
         assert player.policy is not None
         try:
             if player.kernel is not None:
+                if player.playout is not None:
+                    world._forward.equip(self._runner.state, side, player.playout)
                 pick = player.kernel(self._runner.state, context, self._seats[side])
             else:
                 world._locked = True

@@ -83,6 +83,8 @@ class State(Record):
     decision: Decision
     reshapes: int  # Counts entities and components added and removed, for the esper world.
     culprit: int  # The entity that the ruleset's audit is looking at, or 0.
+    models: Array[int] = array(len(SIDES), "<i8")  # Where each side's forward model is, or 0.
+    is_copy: bool  # It belongs to a forward model.
     log: EventBuffer
 
 

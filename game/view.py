@@ -1,6 +1,9 @@
 """What a Python policy, or a program that answers for a human, is shown at a decision."""
 
-from collections.abc import Sequence
+import functools
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -11,6 +14,7 @@ from highground.game.rng import roll, uniform
 from highground.game.state import SIDES
 
 if TYPE_CHECKING:
+    from highground.game.simulation import Simulation
     from highground.game.world import World
 
 T = TypeVar("T")
@@ -63,6 +67,22 @@ class View:
     def describe(self, index: int) -> str:
         """An option in words."""
         return str(self.options[index])
+
+    def simulate(self, sample: int | None = None) -> "Simulation":
+        """A copy of the match to play on, with other dice. It changes nothing in the match.
+
+        At one decision, copies with the same `sample` have the same dice to come. By default the
+        samples are 0, 1, 2 and so on.
+        """
+        from highground.game.simulation import Simulation
+
+        sample = next(self._samples[self._world._locked]) if sample is None else sample
+        return Simulation(self._world._forward, self._unchanged(), sample)
+
+    @functools.cached_property
+    def _samples(self) -> dict[bool, Iterator[int]]:
+        """The policy counts apart from onlookers, who would otherwise change what it sees."""
+        return defaultdict(itertools.count)
 
     def _unchanged(self) -> Any:
         """The live state, for a kernel to read, if nothing unchecked has been written to it."""

@@ -24,6 +24,7 @@ from highground.game.values import Absent, decode, encode
 from highground.game.view import Dice
 
 if TYPE_CHECKING:
+    from highground.game.forward import Forward
     from highground.game.ruleset import Game
 
 C = TypeVar("C")
@@ -48,6 +49,8 @@ def private_esper() -> Any:
 
 class World:
     """Query and change it between steps, or from a system. The verbs are esper's."""
+
+    _forward: "Forward"  # Set by whoever knows the schedule.
 
     def __init__(self, game: "Game", state: Any, raw: memoryview, log: EventLog) -> None:
         self.game = game

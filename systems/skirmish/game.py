@@ -74,6 +74,7 @@ class Skirmish(Game):
     schedule = SCHEDULE
     offer = offer
     audit = audit
+    hides_nothing = True
 
     def __init__(self, ruleset: Ruleset, resolved: Document) -> None:
         super().__init__(ruleset, resolved)

@@ -1,0 +1,52 @@
+"""The policy that looks ahead. Its kernels are imported, and compiled, only when it plays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from highground.game import CompiledPolicy, InputError, View
+from highground.game.jit import Kernel
+from highground.game.player import Player
+from highground.game.records import Record, allocate, bounded
+from highground.game.state import Seat
+from highground.policies.scored import SafeApproach
+
+MAX_WIDTH = 64
+
+
+class _Limits(Record):
+    simulations: int = bounded(0, 10**7)
+    width: int = bounded(1, MAX_WIDTH)
+    horizon: int = bounded(0, 10**6)
+
+
+class Search(CompiledPolicy):
+    """Plays out the scorer's best options many times, and takes the one that ends best."""
+
+    def __init__(
+        self, simulations: int = 256, width: int = 16, horizon: int = 200, aggression: float = 0.75,
+        win: float = 4, health: float = 4, minor: float = 0.5, cap: float = 100, spread: float = 0, bias: float = 0
+    ) -> None:
+        for name, value in ("simulations", simulations), ("width", width), ("horizon", horizon):
+            _Limits.fields[name].checked(value, name)
+        self._playout = SafeApproach(aggression)
+
+    def kernel_for(self, ruleset: str) -> Kernel:
+        if ruleset != "skirmish":
+            raise InputError(f"search plays only the skirmish, and not the ruleset {ruleset!r}")
+        from highground.policies.search_skirmish import choose
+
+        return choose
+
+    def playout(self) -> CompiledPolicy:
+        return self._playout
+
+    def choose(self, view: View) -> int:
+        """Its pick, for a Python policy that wants to leave some decisions to it."""
+        player = Player(self, view._game.ruleset.name)
+        assert player.kernel is not None
+        assert player.playout is not None
+        seat: Any = allocate(Seat)[0]
+        seat["settings"][: len(player.settings)] = player.settings
+        state = view._unchanged()
+        with view._world._forward.lent(state, view._side, player.playout):
+            return int(player.kernel(state, view._game.context, seat))
