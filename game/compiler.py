@@ -22,7 +22,13 @@ class KernelDispatcher(CPUDispatcher):  # type: ignore[misc]
         return template, pysig, args, kws
 
 
-class HelperDispatcher(KernelDispatcher):
+class OurDispatcher(KernelDispatcher):
+    def __reduce__(self) -> str:
+        """Go to a worker by name. By value, it would be compiled again there."""
+        return str(self.py_func.__qualname__)
+
+
+class HelperDispatcher(OurDispatcher):
     """A function that is only linked into kernels, and so gets no machine code of its own."""
 
     def __call__(self, *args: Any) -> Any:

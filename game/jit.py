@@ -17,6 +17,7 @@ from highground.game.compiler import (
     HelperDispatcher,
     KernelDispatcher,
     OurCompiler,
+    OurDispatcher,
     OurHelperCompiler,
 )
 
@@ -35,7 +36,9 @@ def _interpreted(function: F) -> F:
 
 
 def _is_ours(function: Kernel) -> bool:
-    return function.__module__.startswith(tuple(f"highground.{f}." for f in _COMPILED_FOLDERS))
+    """One made inside a function of ours wraps a user's code, and is treated as the user's."""
+    ours = tuple(f"highground.{folder}." for folder in _COMPILED_FOLDERS)
+    return function.__module__.startswith(ours) and "<locals>" not in function.__qualname__
 
 
 # Stated, or a helper would inherit `fastmath` from a plugin that calls it.
@@ -80,7 +83,7 @@ def kernel(function: F, *, nogil: bool = False) -> F:
     if not _is_ours(function):
         return cast(F, KernelDispatcher(function, targetoptions=_OPTIONS | {"nogil": nogil}))
     options = _OUR_OPTIONS | {"nogil": nogil}
-    dispatcher = KernelDispatcher(function, targetoptions=options, pipeline_class=OurCompiler)
+    dispatcher = OurDispatcher(function, targetoptions=options, pipeline_class=OurCompiler)
     _enable_caching(dispatcher)
     return cast(F, dispatcher)
 

@@ -42,7 +42,9 @@ def hash_spans(raw: Bytes, spans: Spans) -> Any:
     """FNV-1a over the bytes, then scrambled."""
     value = np.uint64(0xCBF29CE484222325)
     for span in range(len(spans)):
-        for index in range(spans[span, 0], span_end(raw, spans, span)):
+        start, end = spans[span, 0], span_end(raw, spans, span)
+        is_empty_table = spans[span, 2] > 0 and end == start + spans[span, 1]
+        for index in range(start, start if is_empty_table else end):
             value = (value ^ np.uint64(raw[index])) * np.uint64(0x100000001B3)
     return mix(value)
 
@@ -68,19 +70,19 @@ class Layout:
         self.tables: dict[str, type[Entity]] = {
             name: part.fields["rows"].kind
             for name, part in kinds.items()
-            if issubclass(part, Table)
+            if issubclass(part, Table) and name != "extras"
         }
         self.options = offset_of(kind, "options"), kind.fields["options"].dtype
-        world = [self._span(name) for name in (*self.resources, *self.tables)]
+        world = [self._span(name) for name in (*self.resources, *self.tables, "extras")]
         self.hashed: Spans = np.array(world)
         self.copied: Spans = np.array([self._span("seats"), *world])
         self._joined = _joined(sorted(self.copied.tolist()))
 
     def _span(self, name: str) -> tuple[int, int, int]:
         start = offset_of(self.kind, name)
-        if name in self.tables:
+        if issubclass(table := self.kind.fields[name].kind, Table):
             header = offset_of(self.kind, f"{name}.rows") - start
-            return start, header, self.tables[name].dtype.itemsize
+            return start, header, table.fields["rows"].dtype.itemsize
         return start, self.kind.dtype[name].itemsize, 0
 
     def snapshot(self, raw: memoryview) -> Snapshot:

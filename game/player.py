@@ -41,7 +41,7 @@ class Player:
         self.needs: Sequence[str] = ()
         installed = HUMAN if policy is None else POLICIES.name_of(type(policy))
         self.installed, self.name = installed is not None, installed or type(policy).__name__
-        if isinstance(policy, CompiledPolicy):
+        if isinstance(policy, CompiledPolicy) and policy.is_compiled:
             try:
                 self.kernel = policy.kernel_for(ruleset)
                 self.settings = [float(value) for value in policy.settings()]

@@ -61,11 +61,20 @@ class CompiledPolicy(Policy):
         """What the kernel finds in `seat.settings`: by default, the parameters in order."""
         return list(self.parameters().values())
 
+    @property
+    def is_compiled(self) -> bool:
+        """False for a subclass that overrides `choose`, which is then what plays."""
+        for kind in type(self).__mro__:
+            if "kernel_for" in vars(kind) or "choose" in vars(kind):
+                return "kernel_for" in vars(kind)
+        return False
+
     def remember(self) -> Any:
-        return {}
+        return {} if self.is_compiled else super().remember()
 
     def recall(self, memory: Any) -> None:
-        pass
+        if not self.is_compiled:
+            super().recall(memory)
 
 
 def parameters_of(kind: type[Policy]) -> dict[str, inspect.Parameter]:

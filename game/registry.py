@@ -23,7 +23,7 @@ class Registry:
             raise unknown(self.what, name, self.entries)
         try:
             return self.entries[name.lower()].load()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PluginError(f"the {self.what} {name!r} failed to load: {error!r}") from error
 
     def name_of(self, plugin: type) -> str | None:

@@ -24,6 +24,7 @@ from highground.game.records import allocate
 from highground.game.ruleset import Game
 from highground.game.schedule import Schedule, System
 from highground.game.state import MAX_PASSES, STUCK, State, seed_streams
+from highground.game.store import dump_extras, fill_extras
 from highground.game.values import decode, encode
 
 # Where the engine's own int32 fields lie, which is quicker than asking numpy for them by name.
@@ -202,7 +203,7 @@ class Runner:
     # The world as a document of parts: for saves, and to log changes made from outside
 
     def parts(self, snapshot: Snapshot | None = None, own: Own | None = None) -> Document:
-        """Resources by name, then `table/id`, `components/id` and `system/name`."""
+        """Resources by name, then `table/id`, `compiled/id`, `components/id` and `system/name`."""
         layout, state = self.game.layout, self.state
         if snapshot is not None:
             state, raw = allocate(self.game.state_type)
@@ -210,6 +211,7 @@ class Runner:
         parts = layout.dump(state)
         for table in layout.tables:
             parts |= {f"{table}/{row.pop('id')}": row for row in parts.pop(table)}
+        parts |= dump_extras(state)
         components, memories = own or self.own()
         parts |= {f"components/{entity}": items for entity, items in components.items()}
         return parts | {f"system/{name}": memory for name, memory in memories.items()}
@@ -218,7 +220,7 @@ class Runner:
         """Replace the world with one that may have come from anywhere, checking all of it."""
         layout = self.game.layout
         document: Document = {table: [] for table in layout.tables}
-        own = Own({}, {})
+        own, extras = Own({}, {}), {}
         for key, part in parts.items():
             group, _, name = key.partition("/")
             is_id = name.isascii() and name.isdigit() and len(name) < 11
@@ -226,6 +228,8 @@ class Runner:
                 own.memories[name] = part
             elif group == "components" and is_id and isinstance(part, list):
                 own.components[int(name)] = part
+            elif group == "compiled" and is_id and isinstance(part, dict):
+                extras[int(name)] = part
             elif group in layout.tables and is_id and isinstance(part, dict):
                 document[group].append({**part, "id": int(name)})
             elif name or key in layout.tables:
@@ -235,6 +239,7 @@ class Runner:
         for table in layout.tables:
             document[table].sort(key=lambda row: row["id"])
         layout.fill(self.state, self.raw, document)
+        fill_extras(self.state, extras, find_class)
         self.game.check(self.state)
         if not all(0 < entity <= self.state["clock"]["last_id"] for entity in own.components):
             raise InputError("an entity's id is past clock.last_id")

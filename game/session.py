@@ -291,9 +291,7 @@ class Session:
         return twin
 
     def to_bytes(self) -> bytes:
-        if self._busy:
-            self._ready_to_play()
-        self._take_in_edits()
+        self._ready_to_play()
         return pack(
             capture(self._runner, self._players, self.scenario, self.seed, self.rules_version)
         )

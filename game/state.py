@@ -12,6 +12,7 @@ SIDES = ("a", "b")
 NOBODY = -1
 SEAT_SLOTS = 16
 LOG_WORDS = 2**16
+MAX_EXTRAS, EXTRA_BYTES = 1023, 56
 MAX_COUNT = 2**30
 # Passes of the schedule within one step, after which a match is taken to be stuck.
 MAX_PASSES = 50_000
@@ -67,6 +68,18 @@ class Table(Record):
     count: int = stored_as("<i8")
 
 
+class Extra(Record):
+    """One of a user's compiled components: see store.py."""
+
+    id: int
+    key: int
+    content: Array[int] = array(EXTRA_BYTES, "u1")
+
+
+class Extras(Table):
+    rows: Array[Extra] = array(MAX_EXTRAS + 1)
+
+
 class Resource(Record):
     """A part of the state that belongs to no entity."""
 
@@ -84,6 +97,7 @@ class State(Record):
     reshapes: int  # Counts entities and components added and removed, for the esper world.
     culprit: int  # The entity that the ruleset's audit is looking at, or 0.
     log: EventBuffer
+    extras: Extras
 
 
 def side_number(side: object) -> int:
@@ -148,11 +162,29 @@ def create(state: State, table: Any) -> int:
 
 
 @helper
-def destroy(state: State, table: Any, row: int) -> None:
+def _remove_row(state: State, table: Any, row: int) -> None:
     for later in range(row, table.count):
         table.rows[later] = table.rows[later + 1]
     table.count -= 1
     state.reshapes += 1
+
+
+@helper
+def remove_extra(state: State, row: int) -> None:
+    _remove_row(state, state.extras, row)
+
+
+@helper
+def remove_extras_of(state: State, entity: int) -> None:
+    for row in range(state.extras.count - 1, -1, -1):
+        if state.extras.rows[row].id == entity:
+            remove_extra(state, row)
+
+
+@helper
+def destroy(state: State, table: Any, row: int) -> None:
+    remove_extras_of(state, table.rows[row].id)
+    _remove_row(state, table, row)
 
 
 @helper

@@ -60,6 +60,11 @@ class View:
         """The side's own stream. Drawing from it changes none of the rules' dice."""
         return Dice(self._live()["seats"][self._side]["rng"])
 
+    def get_component(self, kind: type[T]) -> list[tuple[int, T]]:
+        """Copies of the user's own components of a class, each with its entity."""
+        self._live()
+        return self._world._copies_of(kind)
+
     def describe(self, index: int) -> str:
         """An option in words."""
         return str(self.options[index])

@@ -12,16 +12,21 @@ from highground.systems.patrol.theatre import Theatre
 
 
 @helper
-def _look_round(match: Match, theatre: Theatre, seat: Seat) -> Weights:
+def offers_places(match: Match) -> bool:
+    return True
+
+
+@helper
+def look_round(match: Match, theatre: Theatre, seat: Seat) -> Weights:
     survey(match, theatre, seat.settings[OUTWARD] != 0, seat.settings[WHOLE_ZONES] != 0)
     return weigh(theatre.prospects, seat)
 
 
 @kernel
 def choose(match: Match, theatre: Theatre, seat: Seat) -> int:
-    return best_place(theatre.prospects, _look_round(match, theatre, seat))
+    return best_place(theatre.prospects, look_round(match, theatre, seat))
 
 
 @kernel
 def explain(match: Match, theatre: Theatre, seat: Seat, table: NDArray[np.float64]) -> None:
-    write_terms(theatre.prospects, _look_round(match, theatre, seat), table)
+    write_terms(theatre.prospects, look_round(match, theatre, seat), table)

@@ -23,6 +23,7 @@ TERMS = ("offense", "threat", "occupancy", "enemy_approach", "zone_approach", "m
 # Places in `Seat.settings`.
 AGGRESSION, OUTWARD, WHOLE_ZONES, CAREFUL = range(4)
 
+_MOST_ADDED = 1e7
 _IN_HELD_ZONE = POINT
 _IN_CONTESTED_ZONE = 4 * POINT
 
@@ -41,7 +42,7 @@ class Weights(NamedTuple):
 def weigh(prospects: Prospects, seat: Seat) -> Weights:
     aggression, careful = seat.settings[AGGRESSION], seat.settings[CAREFUL] != 0
     offense = int(aggression * (POINT // 100) + 0.5)
-    ground_shot = 0
+    prospects.has_added, ground_shot = False, 0
     if careful and prospects.can_shoot and prospects.has_zones:
         for index in range(prospects.count):
             has_way_down = prospects.zone_route[index] != NO_ROUTE
@@ -95,12 +96,22 @@ def is_barred(prospects: Prospects, weights: Weights, index: int) -> bool:
 
 
 @helper
+def add_term(prospects: Prospects, index: int, points: float) -> None:
+    """Set what a user's terms add to a place's score. Call it for every place, after `weigh`."""
+    if points != points:
+        raise ValueError("a score term is NaN")
+    prospects.has_added = True
+    prospects.added[index] = round(min(max(points, -_MOST_ADDED), _MOST_ADDED) * POINT)
+
+
+@helper
 def best_place(prospects: Prospects, weights: Weights) -> int:
     best, best_rank = 0, -(2**62)
     flip = 0 if prospects.mirrored else 2**16 - 1
     for index in range(prospects.count):
         offense, threat, occupancy, enemy, zone, movement = terms(prospects, weights, index)
         score = offense + threat + occupancy + enemy + zone + movement
+        score += int(prospects.added[index]) if prospects.has_added else 0
         rank = score * 2**16 + (int(prospects.place[index]) ^ flip)
         rank = best_rank if is_barred(prospects, weights, index) else rank
         best = index if rank > best_rank else best

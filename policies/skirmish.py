@@ -25,7 +25,12 @@ from highground.systems.skirmish.units import shots_of, weapon_on
 
 
 @helper
-def _look_round(match: Match, arena: Arena, seat: Seat) -> Weights:
+def offers_places(match: Match) -> bool:
+    return match.turn.phase == Phase.MOVE or match.turn.phase == Phase.BOOST
+
+
+@helper
+def look_round(match: Match, arena: Arena, seat: Seat) -> Weights:
     way = Way.OUT.value if seat.settings[OUTWARD] else Way.IN.value
     careful = seat.settings[CAREFUL] != 0
     survey(match, arena, way, FLOWERS if seat.settings[WHOLE_ZONES] else CENTRES, careful)
@@ -68,8 +73,8 @@ def choose(match: Match, arena: Arena, seat: Seat) -> int:
     phase = match.turn.phase
     if phase == Phase.UNIT:
         return 0  # They come in order of id.
-    if phase == Phase.MOVE or phase == Phase.BOOST:
-        return best_place(arena.prospects, _look_round(match, arena, seat))
+    if offers_places(match):
+        return best_place(arena.prospects, look_round(match, arena, seat))
     if phase == Phase.ACTION:
         return _choose_action(match, arena)
     if phase == Phase.DEFENCE:
@@ -79,4 +84,4 @@ def choose(match: Match, arena: Arena, seat: Seat) -> int:
 
 @kernel
 def explain(match: Match, arena: Arena, seat: Seat, table: NDArray[np.float64]) -> None:
-    write_terms(arena.prospects, _look_round(match, arena, seat), table)
+    write_terms(arena.prospects, look_round(match, arena, seat), table)

@@ -26,6 +26,9 @@ class Prospects(Record):
     enemy_straight: Array[int] = array(MAX_PROSPECTS)
     zone_route: Array[int] = array(MAX_PROSPECTS)
     zone_straight: Array[int] = array(MAX_PROSPECTS)
+    # The scorer's own space: what a user's terms add, in millionths of a point.
+    has_added: bool
+    added: Array[int] = array(MAX_PROSPECTS, "<i8")
 
 
 OUTSIDE = 0

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from highground.game import run_batch
+
 ROOT = Path(__file__).parents[2]
 PARTS = ("game", "maps", "systems", "policies", "tools")
 
@@ -23,6 +25,21 @@ def test_the_game_loop_plays_a_match(capsys):
 def test_the_heat_system_burns_and_leaves_wrecks(capsys):
     run_example("heat")
     assert re.search(r"Overheated: \['\w\d'.*Wreck\(at=", capsys.readouterr().out, re.DOTALL)
+
+
+def test_the_compiled_rusher_beats_random(capsys):
+    run_example("rusher")
+    assert int(re.search(r"wins (\d+)% against random", capsys.readouterr().out)[1]) > 90
+
+
+def test_the_two_minefields_are_one_game_and_the_wary_policy_steps_on_fewer_mines(capsys):
+    slow, fast = run_example("minefield"), run_example("minefield_compiled")
+    printed = capsys.readouterr().out
+    assert len(set(re.findall(r"set off: (\d+)", printed))) == 1
+    careless, wary = map(float, re.findall(r"takes ([\d.]+) damage", printed))
+    assert wary < careless
+    rows = [run_batch(game["mined"](a=game["Wary"]()), range(3)) for game in (slow, fast)]
+    assert all((rows[0][name] == rows[1][name]).all() for name in ("steps", "score", "damage"))
 
 
 def test_no_roster_wins_over_75_percent_against_all_others():

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from highground.game import Policy, Session, Setup, View, run_batch
+from highground.game import CompiledPolicy, Policy, Session, Setup, View, kernel, run_batch
+from highground.game.rng import roll
 from highground.maps import Board
 from highground.systems.skirmish.arena import Gait, Way
 from highground.systems.skirmish.steps import step_graph
@@ -85,6 +86,25 @@ def session(peers: Path | None) -> Iterator[Figure]:
         theirs, ours = in_turn(peer, lambda: rates(work))
     yield Figure(
         "session, Python policy", ours["steps"], "steps/s", "connect_four", theirs.get("steps"), 2
+    )
+
+
+@kernel
+def _roll_for_it(match: Any, arena: Any, seat: Any) -> int:
+    return roll(seat.rng, match.decision.count)
+
+
+class _OutsideRandom(CompiledPolicy):
+    def kernel_for(self, ruleset: str) -> Any:
+        return _roll_for_it
+
+
+def plugin(peers: Path | None) -> Iterator[Figure]:
+    """A compiled policy from outside the engine, beside the built-in one that does the same."""
+    setups = Setup(a=_OutsideRandom, b=_OutsideRandom), Setup(a="random", b="random")
+    ours, theirs = in_turn(*(functools.partial(rates, _batches(setup, 3000)) for setup in setups))
+    yield Figure(
+        "batch, compiled plugin", ours["matches"], "matches/s", "random", theirs["matches"], 0.9
     )
 
 

@@ -10,6 +10,7 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "batch": skirmish.batch,
     "threads": skirmish.threads,
     "session": skirmish.session,
+    "plugin": skirmish.plugin,
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,

@@ -2,7 +2,7 @@
 
 import typer
 
-from highground.tools.cli import bench, catalogue, maps, play, probe, saves, terrain
+from highground.tools.cli import bench, catalogue, check, maps, play, probe, saves, terrain
 
 app = typer.Typer(
     help="A deterministic tactics engine. Try: highground match",
@@ -20,6 +20,7 @@ app.command()(saves.replay)
 app.command("list")(catalogue.list_all)
 app.command()(terrain.route)
 app.command()(probe.probe)
+app.command()(check.check_policy)
 app.command()(bench.bench)
 
 map_app = typer.Typer(

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from highground.game import HighgroundError
 from highground.game.inputs import Document
-from highground.game.policy import HUMAN, parameters_of
+from highground.game.policy import HUMAN, is_policy_class, parameters_of
 from highground.game.registry import POLICIES, RULESETS, Registry
 from highground.game.setup import DEFAULT_SCENARIO, bundled_scenarios
 from highground.tools.cli import options
@@ -24,6 +24,8 @@ def list_all(as_json: options.Json = False) -> None:
     broken: dict[str, str] = {}
     with users_code():
         policies, rulesets = _loaded(POLICIES, broken), _loaded(RULESETS, broken)
+    for name in [name for name, kind in policies.items() if not is_policy_class(kind)]:
+        broken[name] = f"{policies.pop(name)!r} is not a subclass of highground.game.Policy"
     described = {name: _described(kind) for name, kind in policies.items()}
     described[HUMAN] = {"summary": "Answers through Session.submit.", "parameters": {}}
     sections: Document = {

@@ -15,7 +15,9 @@ _VERDICTS = {True: "holds", False: "FAILS", None: "untested"}
 
 
 def probe(
-    name: Annotated[str, Argument(metavar="NAME", help="op-route or route-quality.")],
+    name: Annotated[
+        str, Argument(metavar="NAME", help="op-route, route-quality, reachability or balance.")
+    ],
     seeds: Annotated[
         str | None,
         Option(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from highground.tools.probes.findings import Check, Findings, Trial
 from highground.tools.probes.routes import op_route, route_quality
+from highground.tools.probes.squads import balance, reachability
 
 __all__ = ["FIRST_SEED", "PROBES", "Check", "Findings", "Probe", "Trial"]
 
@@ -20,4 +21,6 @@ class Probe(NamedTuple):
 PROBES = {
     "op-route": Probe(op_route, 60),
     "route-quality": Probe(route_quality, 60),
+    "reachability": Probe(reachability, 60),
+    "balance": Probe(balance, 12),
 }
