@@ -33,8 +33,6 @@ PER_LENGTH = 1 / LENGTH
 _SLACK, _SLACK_CELLS = 1.02, 3.0
 # Zigzags are not free beside an obstacle.
 _CRAMPED = 1.03
-# Blocks can overstate the excess, which would hide the best route from the search of cells.
-_TRUST = 0.9
 # A smaller gain than this, in cells, is not worth another entry in the queue.
 _WORTHWHILE = 0.2
 
@@ -138,6 +136,6 @@ def effort_from_start(land: Land, search: Search, x: int, y: int, height_m: floa
         total += weight * excess
         weights += weight * int(excess != 0)
     if weights:
-        return plane + _TRUST * total / weights
+        return plane + total / weights
     onward = _plane_effort(land, goal.x - x, goal.y - y, goal.height_m - height_m)
     return max(plane, search.horizon - onward)
