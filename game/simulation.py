@@ -89,10 +89,8 @@ class Simulation:
             raise InputError("a human cannot play a roll-out")
         if player.kernel is not None and player.playout is None:
             self._forward.set_playout(self._model, player)
-            for seat in self._state["seats"]:
-                stream = seat["rng"].item()
-                seat[...] = self._model["seat"]
-                seat["rng"] = stream
+            for name in "memory", "settings":
+                self._state["seats"][name] = self._model["seat"][name]
             self._play(_roll_out, limit)
         else:
             while limit > 0 and not self.finished:

@@ -42,11 +42,9 @@ class Search(CompiledPolicy):
 
     def choose(self, view: View) -> int:
         """Its pick, for a Python policy that wants to leave some decisions to it."""
-        player = Player(self, view._game.ruleset.name)
-        assert player.kernel is not None
-        assert player.playout is not None
+        ruleset, state = view._game.ruleset.name, view._unchanged()
+        choose = self.kernel_for(ruleset)
         seat: Any = allocate(Seat)[0]
-        seat["settings"][: len(player.settings)] = player.settings
-        state = view._unchanged()
-        with view._world._forward.lent(state, view._side, player.playout):
-            return int(player.kernel(state, view._game.context, seat))
+        seat["settings"][: len(self.settings())] = self.settings()
+        with view._world._forward.lent(state, view._side, Player.of(self.playout(), ruleset)):
+            return int(choose(state, view._game.context, seat))

@@ -7,7 +7,7 @@ from highground.game.records import Array, Record, array, stored_as
 from highground.game.state import NOBODY, Seat
 from highground.policies.scorer import POINT, terms
 from highground.policies.search import MAX_WIDTH
-from highground.policies.skirmish import look_round
+from highground.policies.skirmish import look_round, offers_places
 from highground.systems.skirmish.arena import Arena
 from highground.systems.skirmish.components import Unit
 from highground.systems.skirmish.state import Act, Match, Phase
@@ -74,7 +74,7 @@ def _list_options(shortlist: Shortlist, width: int, match: Match, arena: Arena, 
     copy = copy_match(match, arena, 0, 0)
     usual = playout_pick(copy, arena)
     _consider(shortlist, width, usual, _FIRST)
-    if match.turn.phase == Phase.MOVE or match.turn.phase == Phase.BOOST:
+    if offers_places(match):
         _list_places(shortlist, width, copy, arena, spread)
     else:
         for index in range(match.decision.count):

@@ -25,6 +25,11 @@ from highground.systems.skirmish.units import shots_of, weapon_on
 
 
 @helper
+def offers_places(match: Match) -> bool:
+    return match.turn.phase == Phase.MOVE or match.turn.phase == Phase.BOOST
+
+
+@helper
 def look_round(match: Match, arena: Arena, seat: Seat) -> Weights:
     way = Way.OUT.value if seat.settings[OUTWARD] else Way.IN.value
     careful = seat.settings[CAREFUL] != 0
@@ -68,7 +73,7 @@ def choose(match: Match, arena: Arena, seat: Seat) -> int:
     phase = match.turn.phase
     if phase == Phase.UNIT:
         return 0  # They come in order of id.
-    if phase == Phase.MOVE or phase == Phase.BOOST:
+    if offers_places(match):
         return best_place(arena.prospects, look_round(match, arena, seat))
     if phase == Phase.ACTION:
         return _choose_action(match, arena)
