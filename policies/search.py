@@ -23,8 +23,8 @@ class Search(CompiledPolicy):
     """Plays out the scorer's best options many times, and takes the one that ends best."""
 
     def __init__(
-        self, simulations: int = 256, width: int = 16, horizon: int = 200, aggression: float = 0.75,
-        win: float = 4, health: float = 4, minor: float = 0.5, cap: float = 100, spread: float = 0, bias: float = 0
+        self, simulations: int = 64, width: int = 8, horizon: int = 3, aggression: float = 0.75,
+        win: float = 4, health: float = 4, minor: float = 0.5, cap: float = 1, spread: float = 0, bias: float = 0
     ) -> None:
         for name, value in ("simulations", simulations), ("width", width), ("horizon", horizon):
             _Limits.fields[name].checked(value, name)

@@ -3,14 +3,15 @@
 from highground.game.forward import apply_pick, copy_match, playout_pick, roll_out
 from highground.game.jit import helper, kernel
 from highground.game.pointers import maker
-from highground.game.records import Array, Record, array, stored_as
-from highground.game.state import NOBODY, Seat
+from highground.game.records import Array, Record, array
+from highground.game.state import NOBODY, Reason, Seat
 from highground.policies.scorer import POINT, terms
 from highground.policies.search import MAX_WIDTH
 from highground.policies.skirmish import look_round, offers_places
 from highground.systems.skirmish.arena import Arena
 from highground.systems.skirmish.components import Unit
 from highground.systems.skirmish.state import Act, Match, Phase
+from highground.systems.skirmish.turns import zone_lead
 from highground.systems.skirmish.units import hex_distance
 
 # Places in `Seat.settings`.
@@ -23,7 +24,7 @@ class Shortlist(Record):
     """Options in order of merit, the best first. Of two that tie, the earlier keeps its place."""
 
     count: int
-    picks: Array[int] = array(MAX_WIDTH)
+    picks: Array[int] = array(MAX_WIDTH, "<i8")
     merits: Array[int] = array(MAX_WIDTH, "<i8")
 
 
@@ -83,6 +84,20 @@ def _list_options(shortlist: Shortlist, width: int, match: Match, arena: Arena, 
 
 
 @helper
+def _play_out(copy: Match, arena: Arena, stop_round: int) -> None:
+    """Each unit's activation in each round has a stretch of the dice to itself.
+
+    So one more shot early in a roll-out changes nobody's later luck, and options compare closely.
+    """
+    activations = NOBODY
+    while copy.clock.reason == Reason.UNFINISHED and copy.turn.round < stop_round:
+        if copy.tally.activations != activations:
+            activations = copy.tally.activations
+            copy.dice.draws = (copy.turn.round << 48) + (copy.turn.active << 16)
+        roll_out(copy, arena, 1)
+
+
+@helper
 def _vigour(unit: Unit) -> int:
     """What is left of a unit, in thousandths. Half of that is for standing at all."""
     left = unit.core.health + unit.troopers.count
@@ -95,8 +110,10 @@ def _vigour(unit: Unit) -> int:
 @helper
 def _worth(copy: Match, arena: Arena, side: int, seat: Seat) -> int:
     """How a roll-out has ended for a side. The margins tell options apart sooner than wins do."""
-    cap = int(seat.settings[CAP])
-    lead = 1000 * max(-cap, min(cap, copy.tally.score[0] - copy.tally.score[1]))
+    lead = 1000 * (copy.tally.score[0] - copy.tally.score[1]) // max(1, arena.rules.zone_points)
+    if copy.clock.reason == Reason.UNFINISHED:
+        for zone in range(arena.zone_count):
+            lead += int(1000 * seat.settings[CAP]) * max(-1, min(1, zone_lead(copy, arena, zone)))
     for row in range(copy.units.count):
         unit = copy.units.rows[row]
         lead += int(seat.settings[HEALTH] * _vigour(unit)) * (1 - 2 * unit.callsign.side)
@@ -134,7 +151,7 @@ def choose(match: Match, arena: Arena, seat: Seat) -> int:
             for sample in range(first_sample, first_sample + samples):
                 copy = copy_match(match, arena, 0, sample)
                 apply_pick(copy, arena, pick)
-                roll_out(copy, arena, horizon)
+                _play_out(copy, arena, match.turn.round + horizon)
                 merit += _worth(copy, arena, match.decision.side, seat)
             _promote(shortlist, place, pick, merit)
         budget -= samples * shortlist.count
