@@ -32,7 +32,7 @@ _addresses: dict[tuple[Kernel, type[Game]], int] = {}
 
 
 class Model(Record):
-    """What a side needs in order to look ahead. Each `int64` here is an address or an offset."""
+    """What a side needs in order to look ahead. Kernels, slots and playouts are addresses."""
 
     kernel_count: int
     span_count: int = stored_as("<i8")

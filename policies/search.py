@@ -11,24 +11,28 @@ from highground.game.state import Seat
 from highground.policies.scored import SafeApproach
 
 MAX_WIDTH = 64
+# Places in `Seat.settings`.
+SIMULATIONS, WIDTH, ROUNDS = range(3)
 
 
 class _Limits(Record):
     simulations: int = bounded(0, 10**7)
     width: int = bounded(1, MAX_WIDTH)
-    horizon: int = bounded(0, 10**6)
+    rounds: int = bounded(1, 1000)
 
 
 class Search(CompiledPolicy):
     """Plays out the scorer's best options many times, and takes the one that ends best."""
 
     def __init__(
-        self, simulations: int = 64, width: int = 8, horizon: int = 3, aggression: float = 0.75,
-        win: float = 4, health: float = 4, minor: float = 0.5, cap: float = 1, spread: float = 0, bias: float = 0
+        self, simulations: int = 384, width: int = 16, rounds: int = 2, aggression: float = 0.75
     ) -> None:
-        for name, value in ("simulations", simulations), ("width", width), ("horizon", horizon):
-            _Limits.fields[name].checked(value, name)
+        given = {"simulations": simulations, "width": width, "rounds": rounds}
+        self._settings = [_Limits.fields[name].checked(given[name], name) for name in given]
         self._playout = SafeApproach(aggression)
+
+    def settings(self) -> Sequence[float]:
+        return self._settings
 
     def kernel_for(self, ruleset: str) -> Kernel:
         if ruleset != "skirmish":

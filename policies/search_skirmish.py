@@ -6,18 +6,20 @@ from highground.game.pointers import maker
 from highground.game.records import Array, Record, array
 from highground.game.state import NOBODY, Reason, Seat
 from highground.policies.scorer import POINT, terms
-from highground.policies.search import MAX_WIDTH
+from highground.policies.search import MAX_WIDTH, ROUNDS, SIMULATIONS, WIDTH
 from highground.policies.skirmish import look_round, offers_places
 from highground.systems.skirmish.arena import Arena
 from highground.systems.skirmish.components import Unit
 from highground.systems.skirmish.state import Act, Match, Phase
 from highground.systems.skirmish.turns import zone_lead
-from highground.systems.skirmish.units import hex_distance
 
-# Places in `Seat.settings`.
-SIMULATIONS, WIDTH, HORIZON, AGG, WIN, HEALTH, MINOR, CAP, SPREAD, BIAS = range(10)
-
-_FIRST = 2**62
+# What a roll-out's end is worth, in thousandths of a zone held for a round.
+_ZONE = 1000
+_WHOLE_UNIT = 3000
+_WIN = 4000
+# The usual pick's start, in the sum over its roll-outs: a few lucky ones do not unseat it.
+_HEAD_START = 10_000
+_ABOVE_ALL = 2**62
 
 
 class Shortlist(Record):
@@ -51,7 +53,7 @@ def _consider(shortlist: Shortlist, width: int, pick: int, merit: int) -> None:
 
 
 @helper
-def _list_places(shortlist: Shortlist, width: int, copy: Match, arena: Arena, spread: float) -> None:
+def _list_places(shortlist: Shortlist, width: int, copy: Match, arena: Arena) -> None:
     """Rank destinations by the scorer, falls among them at a point for each of damage."""
     count, usual, dearest = copy.decision.count, shortlist.picks[0], 0
     for index in range(count):
@@ -64,19 +66,17 @@ def _list_places(shortlist: Shortlist, width: int, copy: Match, arena: Arena, sp
             score = -POINT * int(copy.options[index].fall_damage)
             for term in terms(arena.prospects, weights, index):
                 score += term
-            if spread > 0:
-                score += int(spread * POINT) * min(3, hex_distance(arena, copy.options[index].cell, copy.options[usual].cell))
             _consider(shortlist, width, index, score)
 
 
 @helper
-def _list_options(shortlist: Shortlist, width: int, match: Match, arena: Arena, spread: float) -> None:
+def _list_options(shortlist: Shortlist, width: int, match: Match, arena: Arena) -> None:
     """The playout policy's own pick leads, so it stands unless another does better."""
     copy = copy_match(match, arena, 0, 0)
     usual = playout_pick(copy, arena)
-    _consider(shortlist, width, usual, _FIRST)
+    _consider(shortlist, width, usual, _ABOVE_ALL)
     if offers_places(match):
-        _list_places(shortlist, width, copy, arena, spread)
+        _list_places(shortlist, width, copy, arena)
     else:
         for index in range(match.decision.count):
             if index != usual:
@@ -99,27 +99,30 @@ def _play_out(copy: Match, arena: Arena, stop_round: int) -> None:
 
 @helper
 def _vigour(unit: Unit) -> int:
-    """What is left of a unit, in thousandths. Half of that is for standing at all."""
+    """What is left of a unit. Half of its worth is for standing at all."""
     left = unit.core.health + unit.troopers.count
     left += unit.legs.health + unit.left_arm.health + unit.right_arm.health
     full = unit.core.max_health + unit.troopers.max_count
     full += unit.legs.max_health + unit.left_arm.max_health + unit.right_arm.max_health
-    return 500 + 500 * left // full
+    return _WHOLE_UNIT * (full + left) // (2 * full)
 
 
 @helper
-def _worth(copy: Match, arena: Arena, side: int, seat: Seat) -> int:
-    """How a roll-out has ended for a side. The margins tell options apart sooner than wins do."""
-    lead = 1000 * (copy.tally.score[0] - copy.tally.score[1]) // max(1, arena.rules.zone_points)
-    if copy.clock.reason == Reason.UNFINISHED:
-        for zone in range(arena.zone_count):
-            lead += int(1000 * seat.settings[CAP]) * max(-1, min(1, zone_lead(copy, arena, zone)))
+def _lead(copy: Match, arena: Arena, stop_round: int) -> int:
+    """How far side a is ahead after a roll-out. Margins tell options apart sooner than wins do."""
+    zone = _ZONE * (arena.rules.zone_points > 0)
+    lead = zone * (copy.tally.score[0] - copy.tally.score[1]) // max(1, arena.rules.zone_points)
     for row in range(copy.units.count):
         unit = copy.units.rows[row]
-        lead += int(seat.settings[HEALTH] * _vigour(unit)) * (1 - 2 * unit.callsign.side)
-    if copy.clock.winner != NOBODY:
-        lead += int(1000 * seat.settings[WIN]) * (1 - 2 * copy.clock.winner)
-    return lead * (1 - 2 * side)
+        lead += _vigour(unit) * (1 - 2 * unit.callsign.side)
+    if copy.clock.reason == Reason.UNFINISHED:
+        for number in range(arena.zone_count):
+            lead += zone * max(-1, min(1, zone_lead(copy, arena, number)))
+    elif copy.clock.winner != NOBODY:
+        # An early win takes all that was left to score, or sparing the last enemy would pay.
+        unplayed = (stop_round - copy.turn.round + 1) * (copy.clock.reason != Reason.POINTS)
+        lead += (_WIN + zone * arena.zone_count * unplayed) * (1 - 2 * copy.clock.winner)
+    return lead
 
 
 @helper
@@ -131,28 +134,33 @@ def _halvings(count: int) -> int:
     return halvings
 
 
+@helper
+def _try_out(match: Match, arena: Arena, pick: int, rounds: int, sample: int) -> int:
+    """The deciding side's lead after one simulation of a pick."""
+    copy, stop_round = copy_match(match, arena, 0, sample), match.turn.round + rounds
+    apply_pick(copy, arena, pick)
+    _play_out(copy, arena, stop_round)
+    return _lead(copy, arena, stop_round) * (1 - 2 * match.decision.side)
+
+
 @kernel
 def choose(match: Match, arena: Arena, seat: Seat) -> int:
-    budget, horizon = int(seat.settings[SIMULATIONS]), int(seat.settings[HORIZON])
+    budget, rounds = int(seat.settings[SIMULATIONS]), int(seat.settings[ROUNDS])
     if match.turn.phase != Phase.MOVE:
-        budget = int(budget * seat.settings[MINOR])
+        budget >>= 1
     shortlist = _new_shortlist()
-    _list_options(shortlist, int(seat.settings[WIDTH]), match, arena, seat.settings[SPREAD])
+    _list_options(shortlist, int(seat.settings[WIDTH]), match, arena)
     while shortlist.count * _halvings(shortlist.count) > budget:
         shortlist.count -= 1
     for place in range(shortlist.count):
-        shortlist.merits[place] = 0
-    shortlist.merits[0] = int(1000 * seat.settings[BIAS])
+        shortlist.merits[place] = _HEAD_START * (place == 0)
     first_sample = 0
     while shortlist.count > 1:
         samples = budget // (shortlist.count * _halvings(shortlist.count))
         for place in range(shortlist.count):
             pick, merit = shortlist.picks[place], shortlist.merits[place]
             for sample in range(first_sample, first_sample + samples):
-                copy = copy_match(match, arena, 0, sample)
-                apply_pick(copy, arena, pick)
-                _play_out(copy, arena, match.turn.round + horizon)
-                merit += _worth(copy, arena, match.decision.side, seat)
+                merit += _try_out(match, arena, pick, rounds, sample)
             _promote(shortlist, place, pick, merit)
         budget -= samples * shortlist.count
         first_sample += samples
