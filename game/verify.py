@@ -1,7 +1,7 @@
 """Verifying a save: play its commands again from the opening, with no policy, and compare."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -33,48 +33,74 @@ def replay(save: StrPath | bytes, plugins: Iterable[Any] = ()) -> Verdict:
     """Verify a save file, or its bytes. `plugins` need hold only your systems and components."""
     found = Plugins(plugins)
     if isinstance(save, bytes):
-        return _verify(unpack(save), found)
+        return Rerun(unpack(save), found).verdict()
     with located(save):
-        return _verify(read_save(save), found)
+        return Rerun(read_save(save), found).verdict()
 
 
-def _verify(save: Save, plugins: Plugins) -> Verdict:
-    saved = restore(save, plugins)
-    ruleset = saved.game.ruleset
-    if save.rules_version != ruleset.version:
-        raise InputError(
-            f"cannot verify it: it was played under version {save.rules_version} of the "
-            f"{ruleset.name} rules, and these are version {ruleset.version}. "
-            "It can still be inspected and resumed"
+class Rerun:
+    """A save's commands, played again on `runner`. `saved` holds the match as the save has it."""
+
+    def __init__(self, save: Save, plugins: Plugins) -> None:
+        self.save, self._plugins = save, plugins
+        self.saved = restore(save, plugins)
+        ruleset = self.saved.game.ruleset
+        if save.rules_version != ruleset.version:
+            raise InputError(
+                f"cannot verify it: it was played under version {save.rules_version} of the "
+                f"{ruleset.name} rules, and these are version {ruleset.version}. "
+                "It can still be inspected and resumed"
+            )
+        self._check_plugins()
+        self.runner = Runner(self.saved.game, save.seed)
+        self.stopped: str | None = None  # Why the commands could not all be played.
+
+    def passes(self) -> Iterator[int | None]:
+        """Stop before each pass with the pick that it will take, and at the end with None."""
+        runner, save = self.runner, self.save
+        words, context = runner.words, runner.game.context
+        commands, changes = deque(save.commands), deque(save.changes)
+        runner.offer()
+        while True:
+            while changes and changes[0].passes <= runner.passes:
+                self._repeat(changes.popleft())
+            if runner.passes >= save.passes or words[REASON] or (words[COUNT] > 1 and not commands):
+                if commands:
+                    self.stopped = f"the match stops at step {words[STEP]} with commands left over"
+                break
+            pick = commands.popleft() if words[COUNT] > 1 else 0
+            if pick >= max(words[COUNT], 1):
+                step = words[STEP] + 1
+                self.stopped = f"at step {step}, the pick {pick} is not among the legal options"
+                break
+            yield pick
+            runner.run_pass(pick, context)
+        yield None
+
+    def verdict(self) -> Verdict:
+        """Play it all, and compare."""
+        deque(self.passes(), maxlen=0)
+        return Verdict(Result(self.runner.state, self.runner.hash()), self.mismatch())
+
+    def mismatch(self) -> str | None:
+        """Once it has all been played, where it first parts from the save."""
+        runner = self.runner
+        return _first_other_event(runner, self.save, self.stopped) or _first_other_part(
+            runner, self.saved
         )
-    runner = Runner(saved.game, save.seed)
-    stopped = None if plugins.missing else _play(runner, save, plugins)
-    if plugins.missing:
-        raise InputError(needs_plugins(sorted(plugins.missing)))
-    mismatch = _first_other_event(runner, save, stopped) or _first_other_part(runner, saved)
-    return Verdict(Result(runner.state, runner.hash()), mismatch)
 
+    def _repeat(self, change: object) -> None:
+        runner = self.runner
+        if isinstance(change, SystemAdded):
+            runner.add_system(system_of(change, self._plugins))
+        elif isinstance(change, Edit):
+            runner.set_parts(change.patch.applied_to(runner.parts()), self._plugins.need)
+            runner.log.extend(change.events)
+        self._check_plugins()
 
-def _play(runner: Runner, save: Save, plugins: Plugins) -> str | None:
-    """Returns why the commands could not all be played, if they could not."""
-    words, context = runner.words, runner.game.context
-    commands, changes = deque(save.commands), deque(save.changes)
-    runner.offer()
-    while not plugins.missing:
-        while changes and changes[0].passes <= runner.passes:
-            change = changes.popleft()
-            if isinstance(change, SystemAdded):
-                runner.add_system(system_of(change, plugins))
-            elif isinstance(change, Edit):
-                runner.set_parts(change.patch.applied_to(runner.parts()), plugins.need)
-                runner.log.extend(change.events)
-        if runner.passes >= save.passes or words[REASON] or (words[COUNT] > 1 and not commands):
-            break
-        pick = commands.popleft() if words[COUNT] > 1 else 0
-        if pick >= max(words[COUNT], 1):
-            return f"at step {words[STEP] + 1}, the pick {pick} is not among the legal options"
-        runner.run_pass(pick, context)
-    return f"the match stops at step {words[STEP]} with commands left over" if commands else None
+    def _check_plugins(self) -> None:
+        if self._plugins.missing:
+            raise InputError(needs_plugins(sorted(self._plugins.missing)))
 
 
 def _first_other_event(runner: Runner, save: Save, stopped: str | None) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,7 +48,10 @@ def check_size(width: int, height: int) -> None:
 
 
 class Board:
-    """A checked, read-only board. Arrays are indexed [row, column]; hexes are (column, row)."""
+    """A checked, read-only board. Arrays are indexed [row, column]; hexes are (column, row).
+
+    An `imported` board comes from another program's file, so it may lack zones and spawns.
+    """
 
     def __init__(
         self,
@@ -58,10 +62,11 @@ class Board:
         layout: Layout = "odd-r",
         zones: Sequence[Hex] = (),
         spawns: Mapping[str, Sequence[Hex]] | None = None,
+        imported: bool = False,
     ) -> None:
         if layout not in LAYOUTS:
             raise unknown("layout", layout, LAYOUTS)
-        self.name, self.layout = name, layout
+        self.name, self.layout, self.imported = name, layout, imported
         self.levels = _grid("levels", levels, -MAX_LEVEL, MAX_LEVEL)
         self.terrain = _grid("terrain", terrain, 0, max(Ground))
         self.height, self.width = map(int, self.terrain.shape)
@@ -78,6 +83,11 @@ class Board:
         self.zones = _hexes(zones)
         self.spawns = {side: _hexes((spawns or {}).get(side, ())) for side in SIDES}
         self._check_places()
+
+    def replace(self, **changes: Any) -> "Board":
+        """A copy, with some of the constructor's arguments changed."""
+        names = ("levels", "terrain", "name", "layout", "zones", "spawns", "imported")
+        return Board(**{name: getattr(self, name) for name in names} | changes)
 
     def _check_places(self) -> None:
         for number, centre in enumerate(self.zones):
@@ -128,6 +138,10 @@ class Board:
     def flower(self, centre: Hex) -> list[Hex]:
         """A zone's hexes: its centre, then the neighbours that are on the board."""
         return [centre, *self.neighbours(centre)]
+
+    def zone_cells(self, *centres: Hex) -> list[int]:
+        """The cells of the flowers round these centres."""
+        return [self.cell(place) for centre in centres for place in self.flower(centre)]
 
     def distance(self, start: Sequence[int], end: Sequence[int]) -> int:
         """The straight distance in hexes, whatever lies between."""

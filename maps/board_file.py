@@ -22,6 +22,9 @@ from highground.game.inputs import (
 from highground.maps.board import MAX_LEVEL, SYMBOLS, Board, check_size
 from highground.maps.hexes import Hex, Layout
 
+TILED_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
+MEGAMEK_SUFFIX = ".board"
+
 
 class _BoardFile(msgspec.Struct, forbid_unknown_fields=True):
     terrain: str
@@ -36,9 +39,26 @@ def bundled_boards() -> dict[str, Path]:
     return toml_files(Path(__file__).parent / "boards")
 
 
-def load_board(source: StrPath, folder: Path = Path()) -> Board:
-    """A bundled board by name, or a board file by its path from `folder`."""
+def load_board(source: StrPath, folder: Path = Path(), *, legend: object = None) -> Board:
+    """A bundled board by name, or by its path from `folder` a board file, Tiled map or `.board`.
+
+    `legend` says what another program's tiles stand for: "5=forest,*=open", or the same as a dict.
+    """
     path = find_file("map", source, bundled_boards(), folder)
+    suffix = path.suffix.lower()
+    if suffix in (*TILED_SUFFIXES, MEGAMEK_SUFFIX):
+        from highground.maps.legend import Legend
+        from highground.maps.megamek import read_megamek
+        from highground.maps.tiled import read_tiled
+
+        with located("legend"):
+            meanings = Legend(legend)
+        with located(path):
+            return (read_megamek if suffix == MEGAMEK_SUFFIX else read_tiled)(path, meanings)
+    if suffix in (".tsx", ".tsj"):
+        raise InputError(f"{path}: this is a tileset; give the map that uses it")
+    if legend:
+        raise InputError(f"{source}: a legend is only for Tiled maps and MegaMek boards")
     document = read_toml(path)
     with located(path):
         return parse_board(document, path.stem)

@@ -8,14 +8,16 @@ import msgspec
 
 from highground.game.errors import InputError
 from highground.game.inputs import Document, convert, find_file, located, merged, read_toml
+from highground.game.records import fill_record
 from highground.game.state import SIDES
 from highground.maps import Board, load_board, parse_board
 from highground.maps.board_file import board_document
 from highground.systems.skirmish.catalog import Catalog
+from highground.systems.skirmish.rules import Rules
 
 DATA = Path(__file__).parent / "data"
 KEYS = (
-    *("map", "zones", "spawns", "first", "rules"),
+    *("map", "legend", "zones", "spawns", "first", "rules"),
     *("catalog", "weapons", "chassis", "rosters", "roster_a", "roster_b"),
 )
 _ROSTER_KEYS = ("roster_a", "roster_b")
@@ -65,18 +67,39 @@ def resolve(scenario: Document, folder: Path, overrides: Document) -> Document:
     a, b = (_roster(chosen[key], key, folder_of(key), rosters, shared) for key in _ROSTER_KEYS)
     sides = _catalog(a, b, shared, last), _catalog(b, a, shared, last)
 
-    board = chosen["map"]
-    if not isinstance(board, Board):
-        board = load_board(_path("map", board), folder_of("map"))
-    places = board_document(board)
-    for layer in (overrides,) if "map" in overrides else (scenario, overrides):
-        places = merged(places, {key: layer[key] for key in ("zones", "spawns") if key in layer})
+    # What a scenario says of its own map does not apply to another.
+    of_map = merged({} if "map" in overrides else scenario, overrides)
+    units = dict(zip(SIDES, (len(a.units), len(b.units)), strict=True))
     return {
-        "board": board_document(parse_board(places)),
+        "board": board_document(_board(chosen["map"], folder_of("map"), of_map, rules, units)),
         "first": str(chosen["first"]).lower(),
         "rules": rules,
         **_united(*sides),
     }
+
+
+def rules_from(changes: Document) -> Rules:
+    """The default rules with some values changed."""
+    rules = Rules()
+    fill_record(Rules, rules._locate(), merged(bundled("rules"), changes), "rules")
+    return rules
+
+
+def _board(
+    given: object, folder: Path, keys: Document, rules: Document, units: dict[str, int]
+) -> Board:
+    if not isinstance(given, Board):
+        given = load_board(_path("map", given), folder, legend=keys.get("legend"))
+    elif keys.get("legend"):
+        raise InputError("a legend is for a map that is read from a file; give it to load_board")
+    places = {key: keys[key] for key in ("zones", "spawns") if key in keys}
+    board = parse_board(merged(board_document(given), places))
+    if any(given.spawns.values()) and not given.imported:
+        return board
+    from highground.systems.skirmish.placing import furnish  # It loads scipy, which takes a while.
+
+    board = board.replace(imported=given.imported)
+    return furnish(board, rules_from(rules), units, with_zones="zones" not in keys)
 
 
 def _path(key: str, value: object) -> str | Path:
