@@ -1,0 +1,163 @@
+"""One decision's options as a policy ranks them, term by term.
+
+It works on a re-run of the save, which is then thrown away.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from highground.game import InputError, Policy
+from highground.game.inputs import StrPath, located
+from highground.game.player import Player, PolicyLike
+from highground.game.plugins import Plugins, failure
+from highground.game.runner import STEP
+from highground.game.savefile import read_save
+from highground.game.verify import Rerun
+from highground.policies.scored import Scored
+from highground.systems.fields import NO_ROUTE
+from highground.systems.skirmish import Act, SkirmishView
+from highground.tools.debug.decisions import moments, policy_at, select, view_at
+
+NO_ROUTE_WORDS = "no route"
+
+
+class Option(Struct, omit_defaults=True):
+    """A place has `at`, and an attack `expected_damage`."""
+
+    index: int
+    option: str
+    taken: bool
+    rank: int | None  # From 1; None if the policy gives it no score.
+    score: float | None
+    terms: dict[str, float] = {}
+    routes: dict[str, int | str] = {}  # To the nearest enemy and zone, as the policy measures.
+    excluded: str | None = None  # Why the policy never takes it.
+    at: tuple[float, float] | None = None
+    trap: bool = False  # In truth no safe route leads from it to a zone.
+    expected_damage: float | None = None
+
+
+class Ranking(Struct):
+    policy: str
+    pick: int | None  # What it would take; None if that is not known.
+    options: list[Option]  # The best first.
+
+    @property
+    def is_scored(self) -> bool:
+        return self.options[0].score is not None
+
+
+class Explanation(Struct):
+    step: int
+    side: str
+    unit: str | None
+    kind: str
+    taken: int | None  # None if the save was made before it was answered.
+    played: Ranking
+    others: list[Ranking]
+    also_deciding: list[str]  # Other units that decided in the same step.
+    view: Any
+
+
+def explain(
+    path: StrPath,
+    step: int | None = None,
+    *,
+    unit: str | None = None,
+    others: Sequence[PolicyLike] = (),
+    plugins: Iterable[Any] = (),
+) -> Explanation:
+    """`others` are policies to rank the same options. For `step` and `unit`, see `select`."""
+    found = Plugins(plugins)
+    with located(path):
+        save = read_save(path)
+        rerun = Rerun(save, found)
+        every = moments(rerun)
+        moment = select(every, rerun.runner.words[STEP], step, unit)
+        view = view_at(Rerun(save, found), moment)
+        name, policy = policy_at(save, found, view.side, moment.passes)
+    rankings = [_ranking(view, name, policy, moment.pick, moment.is_scored)]
+    for other in others:
+        with located("--as"):
+            player = Player.of(other, save.ruleset)
+            if not hasattr(player.policy, "scores"):
+                raise InputError(f"{player.name} has no `scores` method, so it ranks nothing")
+        rankings.append(
+            _ranking(view, player.describe(), player.policy, moment.pick, moment.is_scored)
+        )
+    fellows = (item.unit for item in every if item.step == moment.step and item.unit != moment.unit)
+    return Explanation(
+        moment.step,
+        view.side,
+        moment.unit,
+        getattr(view, "kind", "order"),
+        moment.pick,
+        rankings[0],
+        rankings[1:],
+        [name for name in fellows if name],
+        view,
+    )
+
+
+def _ranking(
+    view: Any, name: str, policy: Policy | None, taken: int | None, is_scored: bool
+) -> Ranking:
+    options = [
+        Option(index, view.describe(index), index == taken, None, None)
+        for index in range(len(view.options))
+    ]
+    _add_facts(view, options, is_scored)
+    pick = policy.choose(view) if isinstance(policy, Scored) else None
+    if is_scored and hasattr(policy, "scores"):
+        _add_scores(view, name, policy, options)
+    if is_scored and isinstance(policy, Scored):
+        _add_routes(view._game.context.prospects, options)
+    options.sort(
+        key=lambda item: (item.score is None, -(item.score or 0), item.index != pick, not item.taken)
+    )
+    for rank, option in enumerate(options, 1):
+        option.rank = None if option.score is None else rank
+    return Ranking(name, options[0].index if pick is None and options[0].rank else pick, options)
+
+
+def _add_facts(view: Any, options: list[Option], is_scored: bool) -> None:
+    """What is so whoever plays."""
+    if is_scored and {"column", "row"} <= set(view.options.dtype.names or ()):
+        for option, place in zip(options, view.options[["column", "row"]].tolist(), strict=True):
+            option.at = place
+    if not isinstance(view, SkirmishView):
+        return
+    if not is_scored:
+        for option, damage in zip(options, view.expected_damage().tolist(), strict=True):
+            option.expected_damage = damage or None
+    elif view.board.zones:
+        goals = map(view.board.hex, view.board.zone_cells(*view.board.zones))
+        for option, cost in zip(options, view.routes(*goals).tolist(), strict=True):
+            option.trap = math.isinf(cost)
+
+
+def _add_scores(view: Any, name: str, policy: Any, options: list[Option]) -> None:
+    try:
+        table = policy.scores(view)
+        rows = [dict(zip(table.dtype.names, map(float, row), strict=True)) for row in table.tolist()]
+        scored = [(option, row.pop("score"), row) for option, row in zip(options, rows, strict=True)]
+    except Exception as error:
+        raise failure(f"reading the scores of {name}", error) from error
+    for option, score, terms in scored:
+        if math.isfinite(score):
+            option.score, option.terms = score, terms
+        elif isinstance(view, SkirmishView) and view.options[option.index]["act"] == Act.FALL:
+            option.excluded = "a fall"
+        else:
+            option.excluded = "barred"
+
+
+def _add_routes(prospects: Any, options: list[Option]) -> None:
+    """`prospects` still holds the facts that the scorer has just weighed."""
+    for goal, exists in (("enemy", prospects["has_enemies"]), ("zone", prospects["has_zones"])):
+        costs = prospects[f"{goal}_route"][: prospects["count"] * bool(exists)].tolist()
+        for option, cost in zip(options, costs, strict=False):
+            option.routes[goal] = NO_ROUTE_WORDS if cost == NO_ROUTE else cost

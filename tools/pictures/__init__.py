@@ -1,0 +1,1 @@
+"""Pictures of boards, findings, decisions and matches."""
