@@ -119,6 +119,11 @@ class Board:
             ground = TERRAIN_NAMES[self.terrain.flat[cell]]
             raise InputError(f"{what} at {place} is in a {ground}, which is impassable")
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether its zones and spawns are all that it should have, so that none are placed."""
+        return any(self.spawns.values()) and not self.imported
+
     @cached_property
     def passable(self) -> NDArray[np.bool_]:
         passable = self.terrain < Ground.LOW_WALL

@@ -103,6 +103,10 @@ def _unpacked(text: str, compression: str, size: int) -> bytes:
         )
     try:
         raw = base64.b64decode("".join(text.split()), validate=True)
-        return zlib.decompressobj(32 + zlib.MAX_WBITS).decompress(raw, size + 4) if compression else raw
+        return (
+            zlib.decompressobj(32 + zlib.MAX_WBITS).decompress(raw, size + 4)
+            if compression
+            else raw
+        )
     except (ValueError, zlib.error) as error:
         raise InputError(f"its data is damaged: {error}") from None

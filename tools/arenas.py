@@ -27,7 +27,9 @@ def generate_board(
         label = f"{str(seed).strip()}/{attempt}"
         ground = generate_ground(label, width, height, layout)
         if not 1 <= units <= most:
-            raise InputError(f"a {width}x{height} board takes 1 to {most} units a side, not {units}")
+            raise InputError(
+                f"a {width}x{height} board takes 1 to {most} units a side, not {units}"
+            )
         board = _without_traps(_set_out(ground, Dice(label), units))
         if board and not lint_board(board, cures=0).findings:
             return board.replace(name=f"Generated {seed}")
@@ -63,7 +65,9 @@ def _set_out(board: Board, dice: Dice, units: int) -> Board:
     zones: list[Hex] = []
     for index in np.argsort(dice.scatter("zones", len(sites)), kind="stable").tolist():
         more = [*zones, sites[index], twin[sites[index]]]
-        if len(more) <= 4 and all(board.distance(*two) >= 4 for two in itertools.combinations(more, 2)):
+        if len(more) <= 4 and all(
+            board.distance(*two) >= 4 for two in itertools.combinations(more, 2)
+        ):
             zones = more
     zones = zones or list(dict.fromkeys([middle, twin[middle]]))
     places = {"a": spawns, "b": [twin[place] for place in spawns]}

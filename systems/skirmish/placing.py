@@ -33,13 +33,10 @@ class _Plan(NamedTuple):
 
 
 def furnish(board: Board, rules: Rules, units: Mapping[str, int], with_zones: bool = True) -> Board:
-    """The board with what it lacks added: zones, and a spawn for each unit. A warning says what.
-
-    A board of our own that lists any spawns is taken to be complete.
-    """
+    """The board with what it lacks added: zones, and a spawn for each unit. A warning says what."""
     lacking = [side for side in SIDES if len(board.spawns[side]) < units[side]]
     wants_zones = with_zones and not board.zones
-    if (any(board.spawns.values()) and not board.imported) or not (lacking or wants_zones):
+    if board.is_complete or not (lacking or wants_zones):
         return board
     plan = min(_Planner(board, rules, units).plans(wants_zones), key=lambda plan: plan.fault)
     spawns = {side: list(map(board.hex, cells)) for side, cells in plan.spawns.items()}
@@ -164,5 +161,7 @@ class _Planner:
         worst = fault.min() + 12
         while len(zones) < _ZONES and fault.min() <= worst:
             zones.append(centre := int(self.home[fault.argmin()]))
-            fault[self._distances(self.q[centre], self.r[centre], self.home) < _ZONE_SPACING] = np.inf
+            fault[self._distances(self.q[centre], self.r[centre], self.home) < _ZONE_SPACING] = (
+                np.inf
+            )
         return sorted(zones)

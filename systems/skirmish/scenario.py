@@ -71,7 +71,7 @@ def resolve(scenario: Document, folder: Path, overrides: Document) -> Document:
     of_map = merged({} if "map" in overrides else scenario, overrides)
     units = dict(zip(SIDES, (len(a.units), len(b.units)), strict=True))
     return {
-        "board": board_document(_board(chosen["map"], folder_of("map"), of_map, rules, units)),
+        "board": board_document(board_for(chosen["map"], folder_of("map"), of_map, rules, units)),
         "first": str(chosen["first"]).lower(),
         "rules": rules,
         **_united(*sides),
@@ -85,16 +85,17 @@ def rules_from(changes: Document) -> Rules:
     return rules
 
 
-def _board(
+def board_for(
     given: object, folder: Path, keys: Document, rules: Document, units: dict[str, int]
 ) -> Board:
+    """A map under a scenario's `legend`, `zones` and `spawns`, with what it lacks placed."""
     if not isinstance(given, Board):
         given = load_board(_path("map", given), folder, legend=keys.get("legend"))
     elif keys.get("legend"):
         raise InputError("a legend is for a map that is read from a file; give it to load_board")
     places = {key: keys[key] for key in ("zones", "spawns") if key in keys}
     board = parse_board(merged(board_document(given), places))
-    if any(given.spawns.values()) and not given.imported:
+    if given.is_complete:
         return board
     from highground.systems.skirmish.placing import furnish  # It loads scipy, which takes a while.
 

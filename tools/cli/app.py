@@ -2,7 +2,7 @@
 
 import typer
 
-from highground.tools.cli import bench, catalogue, maps, play, saves
+from highground.tools.cli import bench, catalogue, debugging, lint, maps, play, saves
 
 app = typer.Typer(
     help="A deterministic tactics engine. Try: highground match",
@@ -17,6 +17,9 @@ app.command()(catalogue.new)
 app.command()(play.resume)
 app.command()(saves.inspect)
 app.command()(saves.replay)
+app.command()(debugging.diff)
+app.command()(debugging.explain)
+app.command()(debugging.plot)
 app.command("list")(catalogue.list_all)
 app.command()(bench.bench)
 
@@ -26,4 +29,6 @@ map_app = typer.Typer(
     rich_markup_mode=None,
 )
 map_app.command()(maps.show)
+map_app.command()(lint.lint)
+map_app.command()(maps.convert)
 app.add_typer(map_app, name="map")

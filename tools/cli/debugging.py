@@ -30,7 +30,9 @@ def explain(
     ] = None,
     unit: Annotated[
         str | None,
-        Option(metavar="NAME", help="A unit or squad: its decision at the step, or its first move."),
+        Option(
+            metavar="NAME", help="A unit or squad: its decision at the step, or its first move."
+        ),
     ] = None,
     others: Annotated[
         list[str] | None,
@@ -49,7 +51,9 @@ def explain(
 
     check_files(str(path), plot=plot)
     with users_code():
-        found = explaining.explain(path, step, unit=unit, others=others or (), plugins=plugins or ())
+        found = explaining.explain(
+            path, step, unit=unit, others=others or (), plugins=plugins or ()
+        )
     if step is not None and step != found.step:
         whose = f" by {found.unit}" if unit else ""
         note(f"Step {step} has no decision{whose}, so this is step {found.step}.")
@@ -95,7 +99,9 @@ def plot(
     units: Annotated[
         list[str] | None, Option("--unit", metavar="NAME", help="Only this unit or squad.")
     ] = None,
-    until: Annotated[int | None, Option(min=0, metavar="STEP", help="The last step to draw.")] = None,
+    until: Annotated[
+        int | None, Option(min=0, metavar="STEP", help="The last step to draw.")
+    ] = None,
     plugins: options.PluginFiles = None,
     as_json: options.Json = False,
 ) -> None:

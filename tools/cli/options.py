@@ -19,6 +19,10 @@ SaveFile = Annotated[Path, Argument(metavar="SAVE", help="A saved match.", reada
 PolicyA = Annotated[str | None, Option("--a", metavar="POLICY", help=f"Side a: {_POLICY}")]
 PolicyB = Annotated[str | None, Option("--b", metavar="POLICY", help=f"Side b: {_POLICY}")]
 Map = Annotated[str | None, Option("--map", metavar="MAP", help="A bundled map or a file.")]
+Legend = Annotated[
+    str | None,
+    Option(metavar="TILE=TERRAIN,...", help="What a Tiled map's tiles are: 5=forest,*=open."),
+]
 RosterA = Annotated[str | None, Option(metavar="ROSTER", help=_ROSTER)]
 RosterB = Annotated[str | None, Option(metavar="ROSTER", help=_ROSTER)]
 Seed = Annotated[int | None, Option(metavar="N", help="Decides all chance. [default: 0]")]
@@ -38,16 +42,21 @@ PluginFiles = Annotated[
 ]
 
 
-def make_setup(
-    scenario: str, settings: list[str] | None, systems: list[str] | None, **given: Any
-) -> Setup:
-    """`given` are the options that have a flag of their own."""
+def parse_settings(settings: list[str] | None) -> Document:
     keys: Document = {}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
         if not equals or not key.strip():
             raise InputError(f"--set {setting}: write it as KEY=VALUE, such as rules.rounds=9")
         keys = merged(keys, {key.strip(): parse_value(value.strip())})
+    return keys
+
+
+def make_setup(
+    scenario: str, settings: list[str] | None, systems: list[str] | None, **given: Any
+) -> Setup:
+    """`given` are the options that have a flag of their own."""
+    keys = parse_settings(settings)
     for key, value in given.items():
         if value is not None and keys.setdefault(key, value) != value:
             raise InputError(f"--{key.replace('_', '-')} and --set {key} disagree; give one")

@@ -116,7 +116,12 @@ def _ranking(
     if is_scored and isinstance(policy, Scored):
         _add_routes(view._game.context.prospects, options)
     options.sort(
-        key=lambda item: (item.score is None, -(item.score or 0), item.index != pick, not item.taken)
+        key=lambda item: (
+            item.score is None,
+            -(item.score or 0),
+            item.index != pick,
+            not item.taken,
+        )
     )
     for rank, option in enumerate(options, 1):
         option.rank = None if option.score is None else rank
@@ -142,8 +147,12 @@ def _add_facts(view: Any, options: list[Option], is_scored: bool) -> None:
 def _add_scores(view: Any, name: str, policy: Any, options: list[Option]) -> None:
     try:
         table = policy.scores(view)
-        rows = [dict(zip(table.dtype.names, map(float, row), strict=True)) for row in table.tolist()]
-        scored = [(option, row.pop("score"), row) for option, row in zip(options, rows, strict=True)]
+        rows = [
+            dict(zip(table.dtype.names, map(float, row), strict=True)) for row in table.tolist()
+        ]
+        scored = [
+            (option, row.pop("score"), row) for option, row in zip(options, rows, strict=True)
+        ]
     except Exception as error:
         raise failure(f"reading the scores of {name}", error) from error
     for option, score, terms in scored:

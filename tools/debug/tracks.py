@@ -48,7 +48,9 @@ class _Event(Struct):
     at: tuple[int, int] | None = None
 
 
-def tracks_of(session: Session, units: Sequence[str] = (), until: int | None = None) -> dict[str, Track]:
+def tracks_of(
+    session: Session, units: Sequence[str] = (), until: int | None = None
+) -> dict[str, Track]:
     """By callsign. `units` keeps only those, and `until` is the last step to take in."""
     if session.game.ruleset.name != "skirmish":
         raise InputError(f"there is no plot for the ruleset {session.game.ruleset.name!r}")

@@ -93,7 +93,9 @@ def lint_board(
             if costs[side][number - 1] is None
         ]
         report.cut_off_spawns += _cut_off(reach, legs)
-        gaps = [a - b for a, b in zip(*costs.values(), strict=True) if a is not None and b is not None]
+        gaps = [
+            a - b for a, b in zip(*costs.values(), strict=True) if a is not None and b is not None
+        ]
         gap = sum(gaps) / max(len(gaps), 1)
         too_wide = max_gap is not None and abs(gap) > max_gap
         report.fairness.append(Fairness(legs, costs, round(gap, 2), too_wide))

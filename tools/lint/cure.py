@@ -164,4 +164,6 @@ class _Site:
                     if not (extra := price(other, choice)):
                         heapq.heappush(heap, (cost, other, choice, path))
                     elif self.is_inner[other] and abs(choice) <= MAX_LEVEL:
-                        heapq.heappush(heap, (cost + extra, other, choice, (*path, (other, choice))))
+                        heapq.heappush(
+                            heap, (cost + extra, other, choice, (*path, (other, choice)))
+                        )

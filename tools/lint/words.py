@@ -55,7 +55,9 @@ def board_lines(board: Board, report: BoardReport) -> list[str]:
 
 
 def _trap_lines(number: int, trap: Trap) -> list[str]:
-    costs = (f"side {side} at cost {cost}" for side, cost in trap.cost_in.items() if cost is not None)
+    costs = (
+        f"side {side} at cost {cost}" for side, cost in trap.cost_in.items() if cost is not None
+    )
     ways = some((f"{at(start)} to {at(end)}" for start, end in trap.ways_in), 3)
     cure = "none found"
     if trap.cure:

@@ -92,12 +92,16 @@ def draw_board(axes: Axes, board: Board, *, numbered: bool = True) -> list[Artis
     high, directions = np.nonzero((around != OFF_BOARD) & (levels[:, None] - levels[around] >= 2))
     if len(high):
         sides = _sides(board, high, directions)
-        axes.add_collection(LineCollection(sides, colors=_CLIFF, linewidths=1.5 if is_small else 0.6))
+        axes.add_collection(
+            LineCollection(sides, colors=_CLIFF, linewidths=1.5 if is_small else 0.6)
+        )
         key.append(Line2D([], [], color=_CLIFF, label="drop of 2 or more"))
     if is_small and numbered:
         for (x, y), level in zip(centres(board, places), levels, strict=True):
             if level != base:
-                axes.text(x, y, str(level), size=6, color=_CLIFF, ha="center", va="center", clip_on=True)
+                axes.text(
+                    x, y, str(level), size=6, color=_CLIFF, ha="center", va="center", clip_on=True
+                )
     for number, centre in enumerate(board.zones, 1):
         outline(axes, board, board.flower(centre), colors=ZONE_COLOUR, linewidths=1.6)
         if is_small and numbered:

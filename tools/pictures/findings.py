@@ -26,12 +26,18 @@ _MOST_NUMBERED = 20
 def findings_figure(board: Board, report: BoardReport) -> Figure:
     found = counted(report.findings, "finding") if report.findings else "clean"
     figure, (axes,) = sheet(f"{board.name}: {found}", panel_size(board))
-    key = [*draw_board(axes, board), *draw_spawns(axes, board), *_draw_traps(axes, board, report.traps)]
+    key = [
+        *draw_board(axes, board),
+        *draw_spawns(axes, board),
+        *_draw_traps(axes, board, report.traps),
+    ]
 
     def mark(places: Sequence[Hex], name: str, marker: str, colour: str, **style: Any) -> None:
         if places:
             style = {"markersize": 11, "markeredgecolor": "white", "zorder": 7} | style
-            key.extend(axes.plot(*centres(board, places).T, marker, color=colour, label=name, **style))
+            key.extend(
+                axes.plot(*centres(board, places).T, marker, color=colour, label=name, **style)
+            )
 
     cures = [change.at for trap in report.traps if trap.cure for change in trap.cure.changes]
     mark(cures, "change for a way out", "P", "#008a2e")
@@ -39,7 +45,14 @@ def findings_figure(board: Board, report: BoardReport) -> Figure:
     ring = {"fillstyle": "none", "markeredgewidth": 2, "markeredgecolor": "#e00000"}
     zones = [item.centre for item in report.unreachable_zones]
     mark(zones, "unreachable zone", "s", "none", **ring, markersize=14)
-    mark([item.at for item in report.cut_off_spawns], "cut-off spawn", "o", "none", **ring, markersize=13)
+    mark(
+        [item.at for item in report.cut_off_spawns],
+        "cut-off spawn",
+        "o",
+        "none",
+        **ring,
+        markersize=13,
+    )
     add_key(figure, key)
     return figure
 
@@ -55,7 +68,9 @@ def _draw_traps(axes: Axes, board: Board, traps: list[Trap]) -> list[Artist]:
         steps = ends - starts
         arrow = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "x", "width": 0.05}
         axes.quiver(*(starts + steps / 5).T, *(steps / 2).T, headwidth=4, zorder=5, **arrow)
-        key.append(Line2D([], [], color="black", marker="$→$", linestyle="", markersize=9, label="way in"))
+        key.append(
+            Line2D([], [], color="black", marker="$→$", linestyle="", markersize=9, label="way in")
+        )
     for number, trap in enumerate(traps[:_MOST_NUMBERED], 1):
         label(axes, f"trap {number}", centres(board, trap.cells)[0], "#a00000", (0, 19))
     return key

@@ -67,7 +67,9 @@ def _draw_on_board(axes: Axes, view: Any, ranking: Ranking, scale: ScalarMappabl
     key = draw_board(axes, board, numbered=False)
     fill = _colours(options, scale)
     axes.add_collection(
-        PolyCollection(hexagons(board, places), facecolors=fill, edgecolors="white", linewidths=0.4, zorder=1.5)
+        PolyCollection(
+            hexagons(board, places), facecolors=fill, edgecolors="white", linewidths=0.4, zorder=1.5
+        )
     )
     if any(option.score is None for option in options):
         key.append(Patch(facecolor=_UNSCORED, label="never taken"))
@@ -79,10 +81,28 @@ def _draw_on_board(axes: Axes, view: Any, ranking: Ranking, scale: ScalarMappabl
     key.append(Line2D([], [], color=_PICK, linewidth=3, label="its pick"))
     for option, point in zip(options, centres(board, places), strict=True):
         if option.score is not None and len(options) <= _MOST_NUMBERED and option.index:
-            label(axes, f"{option.score:.{int(option.score > -100)}f}", point, fontsize=6.5, fontweight="normal")
+            label(
+                axes,
+                f"{option.score:.{int(option.score > -100)}f}",
+                point,
+                fontsize=6.5,
+                fontweight="normal",
+            )
     for unit in view.units:
         name = view.name(unit)
-        box = {"boxstyle": "circle,pad=0.15", "facecolor": SIDE_COLOURS[name[0].lower()], "edgecolor": "white"}
-        label(axes, name, centres(board, [view.hex(unit)])[0], "white", bbox=box, path_effects=[], fontsize=7)
+        box = {
+            "boxstyle": "circle,pad=0.15",
+            "facecolor": SIDE_COLOURS[name[0].lower()],
+            "edgecolor": "white",
+        }
+        label(
+            axes,
+            name,
+            centres(board, [view.hex(unit)])[0],
+            "white",
+            bbox=box,
+            path_effects=[],
+            fontsize=7,
+        )
     frame(axes, board, places, margin=3.5)
     return key

@@ -29,7 +29,10 @@ def sheet(title: str, size_in: tuple[float, float], panels: int = 1) -> tuple[Fi
 
 
 def _fitted(text: str, width_in: float) -> str:
-    lines = (textwrap.wrap(line, int(width_in * _LETTERS_AN_INCH), max_lines=2) for line in text.split("\n")[:2])
+    lines = (
+        textwrap.wrap(line, int(width_in * _LETTERS_AN_INCH), max_lines=2)
+        for line in text.split("\n")[:2]
+    )
     return "\n".join(part for line in lines for part in line)
 
 
@@ -66,4 +69,6 @@ def add_key(figure: Figure, entries: Iterable[Artist]) -> None:
     if unique:
         rows = math.ceil(len(unique) / (figure.get_figwidth() // 1.5))
         columns = math.ceil(len(unique) / rows)
-        figure.legend(handles=unique, loc="outside lower center", ncols=columns, frameon=False, fontsize=8)
+        figure.legend(
+            handles=unique, loc="outside lower center", ncols=columns, frameon=False, fontsize=8
+        )

@@ -74,6 +74,11 @@ def _draw_tracks(
         for mark in track.marks:
             marks.setdefault(mark.kind, []).append(mark.at)
         for layer, (kind, style) in enumerate(_MARKS.items()):
-            draw(kind, marks.get(kind, []), colour, style | {"linestyle": "", "zorder": 5 + layer / 9})
+            draw(
+                kind,
+                marks.get(kind, []),
+                colour,
+                style | {"linestyle": "", "zorder": 5 + layer / 9},
+            )
         label(axes, name, project([track.end])[0], colour, (-15 if name[0] == "A" else 15, 0))
     return [key[kind] for kind in {**_LINES, **_MARKS} if kind in key]
