@@ -90,7 +90,7 @@ class _Planner:
             first, second = (spawns[side][:1] or [0] for side in SIDES)
             apart = self._distances(self.q[first[0]], self.r[first[0]], second)[0]
             march = costs[Gait.ORDINARY][:, zones].max(initial=0)
-            fault = 6 * gaps - 4 * len(zones) - apart + max(march - 2 * REACH, 0)
+            fault = 6 * gaps - 8 * len(zones) - apart + max(march - 2 * REACH, 0)
             yield _Plan(fault, zones, spawns)
 
     def _anchors(self, zones: list[int]) -> Iterator[tuple[int, int]]:
@@ -156,9 +156,9 @@ class _Planner:
         gaps = np.abs(costs[:, 0] - costs[:, 1]).sum(axis=0)[self.home]
         march = costs[Gait.ORDINARY].max(axis=0)[self.home]
         holds_spawn = (costs[Gait.ORDINARY].min(axis=0) == 0)[self.home]
-        fault = 8 * gaps + march + 2 * (6 - self.petals[self.home]) + 20 * holds_spawn
+        fault = 8 * gaps + march + 3 * (6 - self.petals[self.home]) + 20 * holds_spawn
         zones: list[int] = []
-        worst = fault.min() + 12
+        worst = fault.min() + 16
         while len(zones) < _ZONES and fault.min() <= worst:
             zones.append(centre := int(self.home[fault.argmin()]))
             fault[self._distances(self.q[centre], self.r[centre], self.home) < _ZONE_SPACING] = (

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import skirmish
+from highground.tools.bench import maps, skirmish
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -13,5 +13,6 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
+    "large-map": maps.large_map,
 }
 QUICK = ["batch", "session", "field"]

@@ -25,6 +25,7 @@ _MOST_STAIRCASES, _MOST_TRIES, _MOST_STATES = 12, 16, 30_000
 
 Mask = NDArray[np.bool_]
 Edits = dict[int, int]  # A level for each cell. An impassable one also becomes open.
+_Path = tuple[tuple[int, int], ...]  # The same, as a search carries them.
 
 
 class Change(Struct):
@@ -138,32 +139,35 @@ class _Site:
             moved = abs(level - levels[cell]) + (not passable[cell])
             return moved and _PER_HEX + moved
 
-        heap: list[tuple[int, int, int, tuple[tuple[int, int], ...]]] = []
-        for cell in np.flatnonzero(innermost if innermost.any() else stuck).tolist():
-            heap.append((0, cell, levels[cell], ()))
-        for _, cell, own, _ in heap[:_MOST_TRIES]:  # A single hex can be its own step down.
-            around = (levels[n] for n in board.neighbour_cells[cell] if n != OFF_BOARD)
-            for level in {min(max(own, other - high), other - low) for other in around} - {own}:
-                heap.append((price(cell, level), cell, level, ((cell, level),)))
-        heapq.heapify(heap)
+        # Of two ways out that cost the same, the one that comes out nearer to a zone is first.
+        onward = np.where(safe, reach.to_zones[self.cells], np.inf).tolist()
+        heap: list[tuple[int, float, int, int, _Path]] = []
+
+        def push(cost: int, cell: int, level: int, path: _Path) -> None:
+            if extra := price(cell, level):
+                if not self.is_inner[cell] or abs(level) > MAX_LEVEL:
+                    return
+                path = (*path, (cell, level))
+            is_out = self.in_zone[cell] or (safe[cell] and not extra)
+            heapq.heappush(heap, (cost + extra, onward[cell] if is_out else -1, cell, level, path))
+
+        starts = np.flatnonzero(innermost if innermost.any() else stuck).tolist()
+        for cell in starts:
+            push(0, cell, levels[cell], ())
+        for cell in starts[:_MOST_TRIES]:  # A single hex can be its own step down.
+            for other in board.neighbours(board.hex(cell)):
+                beside = levels[board.cell(other)]
+                push(0, cell, min(max(levels[cell], beside - high), beside - low), ())
         seen: set[object] = set()
         while heap and len(seen) < _MOST_STATES:
-            cost, cell, level, path = heapq.heappop(heap)
-            is_out = self.in_zone[cell] or (safe[cell] and level == levels[cell])
-            if (state := path if is_out else (cell, level)) in seen:
+            cost, beyond, cell, level, path = heapq.heappop(heap)
+            if (state := (cell, level) if beyond < 0 else path) in seen:
                 continue
             seen.add(state)
-            if is_out:
+            if beyond >= 0:
                 yield dict(path)
                 continue
-            for other in board.neighbour_cells[cell].tolist():
-                if other == OFF_BOARD or any(other == edited for edited, _ in path):
-                    continue
+            for other in set(board.neighbour_cells[cell].tolist()) - {OFF_BOARD, *dict(path)}:
                 nearest = min(max(levels[other], level + low), level + high)
                 for choice in {nearest, level + low, level, level + high}:
-                    if not (extra := price(other, choice)):
-                        heapq.heappush(heap, (cost, other, choice, path))
-                    elif self.is_inner[other] and abs(choice) <= MAX_LEVEL:
-                        heapq.heappush(
-                            heap, (cost + extra, other, choice, (*path, (other, choice)))
-                        )
+                    push(cost, other, choice, path)

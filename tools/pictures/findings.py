@@ -72,5 +72,6 @@ def _draw_traps(axes: Axes, board: Board, traps: list[Trap]) -> list[Artist]:
             Line2D([], [], color="black", marker="$→$", linestyle="", markersize=9, label="way in")
         )
     for number, trap in enumerate(traps[:_MOST_NUMBERED], 1):
-        label(axes, f"trap {number}", centres(board, trap.cells)[0], "#a00000", (0, 19))
+        middle = centres(board, trap.cells)[len(trap.cells) // 2]
+        label(axes, f"T{number}", middle, "#a00000", zorder=6)
     return key

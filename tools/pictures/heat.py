@@ -21,7 +21,7 @@ from highground.tools.pictures.sheet import SIDE_COLOURS, add_key, caption, labe
 
 _PANEL_IN = (5.4, 5.0)
 _MOST_NUMBERED = 130
-_UNSCORED = "#c4c4c4"
+_UNSCORED = "#f0d8e8"
 _PICK = "#ff2fb0"
 
 
