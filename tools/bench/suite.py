@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import maps, skirmish
+from highground.tools.bench import maps, patrol, skirmish
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -14,5 +14,7 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "start-up": skirmish.start_up,
     "size": skirmish.size,
     "large-map": maps.large_map,
+    "patrol": patrol.batch,
+    "patrol-size": patrol.size,
 }
 QUICK = ["batch", "session", "field"]

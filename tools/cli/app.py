@@ -2,7 +2,17 @@
 
 import typer
 
-from highground.tools.cli import bench, catalogue, debugging, lint, maps, play, saves
+from highground.tools.cli import (
+    bench,
+    catalogue,
+    debugging,
+    lint,
+    maps,
+    play,
+    probe,
+    saves,
+    terrain,
+)
 
 app = typer.Typer(
     help="A deterministic tactics engine. Try: highground match",
@@ -21,6 +31,8 @@ app.command()(debugging.diff)
 app.command()(debugging.explain)
 app.command()(debugging.plot)
 app.command("list")(catalogue.list_all)
+app.command()(terrain.route)
+app.command()(probe.probe)
 app.command()(bench.bench)
 
 map_app = typer.Typer(
@@ -31,4 +43,5 @@ map_app = typer.Typer(
 map_app.command()(maps.show)
 map_app.command()(lint.lint)
 map_app.command()(maps.convert)
+map_app.command()(maps.generate)
 app.add_typer(map_app, name="map")
