@@ -22,7 +22,11 @@ def _close_patrol() -> Setup:
     """Two small squads that meet within a minute, on a small generated valley."""
     terrain = generate_valley(1, 128)
     spawns = {"a": "ford_1", "b": "village_1"}
-    keys: dict[str, Any] = {"roster_a": ["scout"], "roster_b": ["scout"], "weapons.rifle.hit_percent": 20}
+    keys: dict[str, Any] = {
+        "roster_a": ["scout"],
+        "roster_b": ["scout"],
+        "weapons.rifle.hit_percent": 20,
+    }
     return Setup("valley", map=terrain, spawns=spawns, rules={"minutes": 1}, **keys)
 
 

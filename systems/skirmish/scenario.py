@@ -8,7 +8,6 @@ import msgspec
 
 from highground.game.errors import InputError
 from highground.game.inputs import Document, convert, find_file, located, merged, read_toml
-from highground.game.records import fill_record
 from highground.game.state import SIDES
 from highground.maps import Board, load_board, parse_board
 from highground.maps.board_file import board_document
@@ -80,9 +79,7 @@ def resolve(scenario: Document, folder: Path, overrides: Document) -> Document:
 
 def rules_from(changes: Document) -> Rules:
     """The default rules with some values changed."""
-    rules = Rules()
-    fill_record(Rules, rules._locate(), merged(bundled("rules"), changes), "rules")
-    return rules
+    return Rules.frozen(merged(bundled("rules"), changes), "rules")
 
 
 def board_for(

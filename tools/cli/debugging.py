@@ -13,6 +13,7 @@ from highground.game.plugins import Plugins
 from highground.game.savefile import read_save
 from highground.game.verify import Rerun
 from highground.tools.cli import options
+from highground.tools.cli.maps import write_picture
 from highground.tools.cli.output import note, say, say_json, table, users_code
 from highground.tools.cli.report import outcome
 from highground.tools.cli.terrain import Plot, check_files
@@ -60,11 +61,9 @@ def explain(
     if found.also_deciding and not unit:
         note(f"{', '.join(found.also_deciding)} also decided in this step; pick one with --unit.")
     if plot:
-        from highground.tools.figures import save_figure
         from highground.tools.pictures.heat import heat_figure
 
-        save_figure(heat_figure(found), plot)
-        note(f"Wrote {plot}")
+        write_picture(heat_figure(found), plot)
     if as_json:
         facts = {key: getattr(found, key) for key in ("step", "side", "unit", "kind", "taken")}
         ranking = msgspec.to_builtins(found.played)
@@ -74,7 +73,6 @@ def explain(
 
 
 def _tell(found: "Explanation", top: int) -> None:
-    from highground.tools.debug.decisions import is_scored
     from highground.tools.debug.words import heading, ranking_rows, reasons
 
     rankings = [found.played, *found.others]
@@ -85,8 +83,8 @@ def _tell(found: "Explanation", top: int) -> None:
         title = f"{'Played by' if ranking is found.played else 'As'} {ranking.policy}"
         aligned = table(rows, "><" + ">" * (len(rows[0]) - 3) + "<")
         say("", title, *aligned, *reasons(ranking, found.taken))
-    if not is_scored(found.view):
-        say("", "Only moves and Boosts go through the scorer.")
+    if not found.view.offers_places:
+        say("", "Only choices of a place go through the scorer.")
     elif not any(ranking.is_scored for ranking in rankings):
         say("", "This policy gives no scores. Try --as safeapproach, or hand in its --plugin.")
 

@@ -152,11 +152,16 @@ def _write(board: Board, out: Path | None, plot: Path | None, as_json: bool) -> 
 
 def _plot(board: Board, plot: Path | None) -> None:
     if plot:
-        from highground.tools.figures import save_figure
         from highground.tools.pictures.board import board_figure
 
-        save_figure(board_figure(board), plot)
-        note(f"Wrote {plot}")
+        write_picture(board_figure(board), plot)
+
+
+def write_picture(figure: Any, path: Path) -> None:
+    from highground.tools.figures import save_figure
+
+    save_figure(figure, path)
+    note(f"Wrote {path}")
 
 
 def _facts(board: Board) -> Document:

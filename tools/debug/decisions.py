@@ -14,6 +14,7 @@ from highground.game.runner import COUNT, REASON, SIDE, STEP, Runner
 from highground.game.savefile import Save
 from highground.game.state import SIDES
 from highground.game.verify import Rerun
+from highground.systems.skirmish import SkirmishView
 
 
 class Moment(NamedTuple):
@@ -28,24 +29,25 @@ class Moment(NamedTuple):
 
 def view_of(runner: Runner) -> Any:
     words = runner.words
-    return runner.game.view_type(runner.game, runner.state, runner.raw, words[SIDE], words[COUNT])
+    return runner.game.view_type(runner.world, runner.raw, words[SIDE], words[COUNT])
 
 
 def subject_of(view: Any) -> str | None:
     """The callsign of the unit or squad that a decision is for."""
-    subject = getattr(view, "unit", getattr(view, "squad", None))
-    return None if subject is None else str(view.name(subject))
-
-
-def is_scored(view: Any) -> bool:
-    """Whether the options are places, which the position scorer ranks."""
-    return getattr(view, "kind", "move") not in ("unit", "action", "free_strike", "defence")
+    if isinstance(view, SkirmishView):
+        return None if view.unit is None else view.name(view.unit)
+    name = getattr(view, "name", None)
+    return name if isinstance(name, str) else None
 
 
 def entity_name(key: str, parts: Document) -> str:
-    """A callsign for a part of the state that has one, and otherwise its key."""
-    sign = parts[key].get("callsign") if isinstance(parts[key], dict) else None
-    return f"{SIDES[sign['side']].upper()}{sign['number']}" if sign else key
+    """What users call a part of the state: a callsign, "A1 soldier 3", or else its key."""
+    match parts.get(key):
+        case {"callsign": {"side": side, "number": number}}:
+            return f"{SIDES[side].upper()}{number}"
+        case {"member": {"squad": squad, "number": number}}:
+            return f"{entity_name(f'squads/{squad}', parts)} soldier {number}"
+    return key
 
 
 def moments(rerun: Rerun) -> list[Moment]:
@@ -53,8 +55,9 @@ def moments(rerun: Rerun) -> list[Moment]:
     for pick in rerun.passes():
         if runner.words[COUNT] > 1 and not runner.words[REASON]:
             view = view_of(runner)
-            step = runner.words[STEP] + 1
-            found.append(Moment(runner.passes, step, subject_of(view), is_scored(view), pick))
+            # In a skirmish the decision is the step. Elsewhere it falls within one.
+            step = runner.words[STEP] + isinstance(view, SkirmishView)
+            found.append(Moment(runner.passes, step, subject_of(view), view.offers_places, pick))
     if mismatch := rerun.mismatch():
         raise InputError(f"it does not replay, so its decisions cannot be explained: {mismatch}")
     return found
@@ -69,7 +72,7 @@ def select(every: list[Moment], last_step: int, step: int | None, unit: str | No
         raise InputError("it holds no decision")
     last_step = max(last_step, every[-1].step)
     if step is not None and not 0 <= step <= last_step:
-        raise InputError(f"there is no step {step}; its steps run from 1 to {last_step}")
+        raise InputError(f"there is no step {step}; the last is {last_step}")
     if unit is not None:
         names = {moment.unit for moment in every if moment.unit}
         if unit.upper() not in names:

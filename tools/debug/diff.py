@@ -1,5 +1,6 @@
 """The first step, entity and field at which two runs part."""
 
+import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from highground.game.runner import COUNT, STEP, Runner
 from highground.game.verify import Rerun
 from highground.tools.debug.decisions import entity_name, subject_of, view_of
 
+_LONGEST = 80
 _ABSENT = "(absent)"
 
 
@@ -35,7 +37,15 @@ def setup_differences(first: Rerun, second: Rerun) -> list[Difference]:
         named = {side: {"policy": player.name, **player.parameters} for side, player in players}
         return {"seed": save.seed, **named, **save.setup}
 
-    return [Difference("setup", *found) for found in _leaves("", setup(first), setup(second))]
+    def brief(value: Any) -> Any:
+        """A map's grids are too long to show."""
+        is_long = isinstance(value, bytes) or (isinstance(value, str) and len(value) > _LONGEST)
+        return (
+            f"(data with the checksum {zlib.crc32(repr(value).encode()):08x})" if is_long else value
+        )
+
+    found = _leaves("", setup(first), setup(second))
+    return [Difference("setup", field, (brief(one), brief(other))) for field, (one, other) in found]
 
 
 def first_parting(first: Rerun, second: Rerun) -> Parting:
@@ -92,9 +102,10 @@ def _hash_without_dice(runner: Runner) -> str:
 
 def _differences(one: Runner, other: Runner, *ignored: str) -> list[Difference]:
     ours, theirs = one.parts(), other.parts()
-    keys = sorted(ours | theirs, key=lambda key: "/" not in key)
+    both = ours | theirs
+    keys = sorted(both, key=lambda key: "/" not in key)
     return [
-        Difference(entity_name(key, ours | theirs), *found)
+        Difference(entity_name(key, both), *found)
         for key in keys
         if key not in ignored
         for found in _leaves("", ours.get(key, _ABSENT), theirs.get(key, _ABSENT))

@@ -17,6 +17,7 @@ from highground.game.runner import STEP
 from highground.game.savefile import read_save
 from highground.game.verify import Rerun
 from highground.policies.scored import Scored
+from highground.policies.scorer import POINT, weigh
 from highground.systems.fields import NO_ROUTE
 from highground.systems.skirmish import Act, SkirmishView
 from highground.tools.debug.decisions import moments, policy_at, select, view_at
@@ -34,6 +35,7 @@ class Option(Struct, omit_defaults=True):
     score: float | None
     terms: dict[str, float] = {}
     routes: dict[str, int | str] = {}  # To the nearest enemy and zone, as the policy measures.
+    stand_ins: dict[str, int | str] = {}  # For no route: a straight distance, or "penalty".
     excluded: str | None = None  # Why the policy never takes it.
     at: tuple[float, float] | None = None
     trap: bool = False  # In truth no safe route leads from it to a zone.
@@ -79,21 +81,19 @@ def explain(
         moment = select(every, rerun.runner.words[STEP], step, unit)
         view = view_at(Rerun(save, found), moment)
         name, policy = policy_at(save, found, view.side, moment.passes)
-    rankings = [_ranking(view, name, policy, moment.pick, moment.is_scored)]
+    rankings = [_ranking(view, name, policy, moment.pick)]
     for other in others:
         with located("--as"):
             player = Player.of(other, save.ruleset)
             if not hasattr(player.policy, "scores"):
                 raise InputError(f"{player.name} has no `scores` method, so it ranks nothing")
-        rankings.append(
-            _ranking(view, player.describe(), player.policy, moment.pick, moment.is_scored)
-        )
+        rankings.append(_ranking(view, player.describe(), player.policy, moment.pick))
     fellows = (item.unit for item in every if item.step == moment.step and item.unit != moment.unit)
     return Explanation(
         moment.step,
         view.side,
         moment.unit,
-        getattr(view, "kind", "order"),
+        getattr(view, "kind", "option"),
         moment.pick,
         rankings[0],
         rankings[1:],
@@ -102,19 +102,17 @@ def explain(
     )
 
 
-def _ranking(
-    view: Any, name: str, policy: Policy | None, taken: int | None, is_scored: bool
-) -> Ranking:
+def _ranking(view: Any, name: str, policy: Policy | None, taken: int | None) -> Ranking:
     options = [
         Option(index, view.describe(index), index == taken, None, None)
         for index in range(len(view.options))
     ]
-    _add_facts(view, options, is_scored)
+    _add_facts(view, options)
     pick = policy.choose(view) if isinstance(policy, Scored) else None
-    if is_scored and hasattr(policy, "scores"):
+    if view.offers_places and hasattr(policy, "scores"):
         _add_scores(view, name, policy, options)
-    if is_scored and isinstance(policy, Scored):
-        _add_routes(view._game.context.prospects, options)
+    if view.offers_places and isinstance(policy, Scored):
+        _add_routes(view, policy, options)
     options.sort(
         key=lambda item: (
             item.score is None,
@@ -128,14 +126,14 @@ def _ranking(
     return Ranking(name, options[0].index if pick is None and options[0].rank else pick, options)
 
 
-def _add_facts(view: Any, options: list[Option], is_scored: bool) -> None:
+def _add_facts(view: Any, options: list[Option]) -> None:
     """What is so whoever plays."""
-    if is_scored and {"column", "row"} <= set(view.options.dtype.names or ()):
+    if view.offers_places and {"column", "row"} <= set(view.options.dtype.names or ()):
         for option, place in zip(options, view.options[["column", "row"]].tolist(), strict=True):
             option.at = place
     if not isinstance(view, SkirmishView):
         return
-    if not is_scored:
+    if not view.offers_places:
         for option, damage in zip(options, view.expected_damage().tolist(), strict=True):
             option.expected_damage = damage or None
     elif view.board.zones:
@@ -164,9 +162,16 @@ def _add_scores(view: Any, name: str, policy: Any, options: list[Option]) -> Non
             option.excluded = "barred"
 
 
-def _add_routes(prospects: Any, options: list[Option]) -> None:
-    """`prospects` still holds the facts that the scorer has just weighed."""
-    for goal, exists in (("enemy", prospects["has_enemies"]), ("zone", prospects["has_zones"])):
-        costs = prospects[f"{goal}_route"][: prospects["count"] * bool(exists)].tolist()
+def _add_routes(view: Any, policy: Scored, options: list[Option]) -> None:
+    """The context's prospects still hold the facts that the scorer has just weighed."""
+    _, context, seat = policy._arguments(view)
+    prospects = context.prospects
+    weights = weigh(prospects, seat)
+    for goal, exists in (("enemy", prospects.has_enemies), ("zone", prospects.has_zones)):
+        costs = prospects[f"{goal}_route"][: prospects.count if exists else 0].tolist()
+        term = f"{goal}_approach"
         for option, cost in zip(options, costs, strict=False):
             option.routes[goal] = NO_ROUTE_WORDS if cost == NO_ROUTE else cost
+            if cost == NO_ROUTE and option.terms:
+                used = round(-option.terms[term] * POINT / getattr(weights, term))
+                option.stand_ins[goal] = "penalty" if used == prospects.penalty else used

@@ -15,13 +15,14 @@ _QUESTIONS = {
     "action": "chooses an action",
     "free_strike": "may take a free strike",
     "defence": "defends",
+    "orders": "chooses its orders",
 }
 _MOST_DIFFERENCES = 12
 
 
 def heading(found: Explanation) -> str:
     who = found.unit or f"side {found.side}"
-    question = _QUESTIONS.get(found.kind, "chooses an order")
+    question = _QUESTIONS.get(found.kind, "decides")
     return f"Step {found.step}: {who} {question}, from {len(found.played.options)} options"
 
 
@@ -36,14 +37,19 @@ def ranking_rows(ranking: Ranking, top: int, marked: set[int | None]) -> list[Ro
     for place, option in enumerate(ranking.options):
         if place < top or option.index in marked:
             numbers = [option.score] * ranking.is_scored + [option.terms.get(key) for key in terms]
-            cells = [*map(_points, numbers), *(str(option.routes.get(goal, "")) for goal in goals)]
+            cells = [*map(_points, numbers), *(_route(option, goal) for goal in goals)]
             cells += [_points(option.expected_damage)] * has_damage
             rows.append([str(option.rank or ""), option.option, *cells, _remarks(option, ranking)])
     return rows
 
 
 def _points(value: float | None) -> str:
-    return "" if value is None else f"{value + 0.0:.2f}"
+    return "" if value is None else f"{value:z.2f}"
+
+
+def _route(option: Option, goal: str) -> str:
+    stand_in = f" ({option.stand_ins[goal]})" if goal in option.stand_ins else ""
+    return f"{option.routes.get(goal, '')}{stand_in}"
 
 
 def _remarks(option: Option, ranking: Ranking) -> str:
@@ -66,9 +72,9 @@ def reasons(ranking: Ranking, taken: int | None) -> Iterator[str]:
         rival = next((option for option in rest if not option.trap and option.rank), None)
     if best.trap:
         yield "Its pick is a TRAP: no safe route leads from there to a zone."
-    for goal, cost in best.routes.items():
-        if cost == NO_ROUTE_WORDS:
-            yield f"It sees no route from its pick to the nearest {goal}, and scores a stand-in."
+    for goal, used in best.stand_ins.items():
+        instead = "a penalty" if used == "penalty" else f"the straight distance, {used},"
+        yield f"It finds no route from there to any {goal}, and scores {instead} instead."
     rival = rival or next((option for option in rest if option.rank), None)
     if rival is None:
         return
@@ -78,7 +84,7 @@ def reasons(ranking: Ranking, taken: int | None) -> Iterator[str]:
         yield f'It rejects "{rival.option}": {why}{", having no route to a zone" * lost}.'
         return
     gains = {term: best.terms[term] - rival.terms[term] for term in best.terms}
-    parts = [f"{_HEADINGS.get(term, term)} {gain:+.2f}" for term, gain in gains.items() if gain]
+    parts = [f"{_HEADINGS.get(term, term)} {gain:+.2f}" for term, gain in gains.items() if round(gain, 2)]
     if best.score == rival.score:
         yield f'Its pick ties with "{rival.option}", and comes first in its order of places.'
     else:

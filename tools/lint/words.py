@@ -28,6 +28,10 @@ def some(words: Iterable[str], most: int) -> str:
     return ", ".join(listed[:most]) + rest
 
 
+def verdict(name: str, findings: int) -> str:
+    return f"{name}: {counted(findings, 'finding') if findings else 'clean'}"
+
+
 def board_lines(board: Board, report: BoardReport) -> list[str]:
     lines = []
     for number, trap in enumerate(report.traps[:_MOST_TRAPS], 1):

@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 
 from highground.maps import Board, Hex
 from highground.tools.lint.board import BoardReport, Trap
-from highground.tools.lint.words import LEGS, counted
+from highground.tools.lint.words import LEGS, verdict
 from highground.tools.pictures.board import centres, draw_board, draw_spawns, hexagons, panel_size
 from highground.tools.pictures.sheet import add_key, label, sheet
 
@@ -24,8 +24,7 @@ _MOST_NUMBERED = 20
 
 
 def findings_figure(board: Board, report: BoardReport) -> Figure:
-    found = counted(report.findings, "finding") if report.findings else "clean"
-    figure, (axes,) = sheet(f"{board.name}: {found}", panel_size(board))
+    figure, (axes,) = sheet(verdict(board.name, report.findings), panel_size(board))
     key = [
         *draw_board(axes, board),
         *draw_spawns(axes, board),

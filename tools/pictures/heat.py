@@ -18,6 +18,7 @@ from highground.tools.debug.explain import NO_ROUTE_WORDS, Explanation, Option, 
 from highground.tools.debug.words import heading
 from highground.tools.pictures.board import centres, draw_board, frame, hexagons, outline
 from highground.tools.pictures.sheet import SIDE_COLOURS, add_key, caption, label, sheet
+from highground.tools.pictures.terrain import draw_theatre
 
 _PANEL_IN = (5.4, 5.0)
 _MOST_NUMBERED = 130
@@ -27,16 +28,17 @@ _PICK = "#ff2fb0"
 
 def heat_figure(found: Explanation) -> Figure:
     rankings = [ranking for ranking in (found.played, *found.others) if ranking.is_scored]
-    if not rankings:
+    if not rankings or rankings[0].options[0].at is None:
         raise InputError(
-            f"--plot: step {found.step} has no scores to draw; choose a move or a Boost, "
+            f"--plot: step {found.step} has no scores to draw; give a step that picks a place, "
             "and a policy that scores with --as"
         )
     figure, panels = sheet(heading(found), _PANEL_IN, len(rankings))
     key: list[Artist] = []
     for axes, ranking in zip(panels, rankings, strict=True):
         scale = _scale(ranking)
-        key += _draw_on_board(axes, found.view, ranking, scale)
+        draw = _draw_on_board if hasattr(found.view, "board") else _draw_on_relief
+        key += draw(axes, found.view, ranking, scale)
         caption(axes, f"{ranking.policy}\n{ranking.options[0].option}", _PANEL_IN[0])
         bar = figure.colorbar(scale, ax=axes, shrink=0.7, pad=0.02)
         bar.ax.tick_params(labelsize=8)
@@ -89,20 +91,28 @@ def _draw_on_board(axes: Axes, view: Any, ranking: Ranking, scale: ScalarMappabl
                 fontweight="normal",
             )
     for unit in view.units:
-        name = view.name(unit)
-        box = {
-            "boxstyle": "circle,pad=0.15",
-            "facecolor": SIDE_COLOURS[name[0].lower()],
-            "edgecolor": "white",
-        }
-        label(
-            axes,
-            name,
-            centres(board, [view.hex(unit)])[0],
-            "white",
-            bbox=box,
-            path_effects=[],
-            fontsize=7,
-        )
+        _badge(axes, view.name(unit), centres(board, [view.hex(unit)])[0])
     frame(axes, board, places, margin=3.5)
+    return key
+
+
+def _badge(axes: Axes, name: str, at: Any) -> None:
+    box = {"boxstyle": "circle,pad=0.15", "fc": SIDE_COLOURS[name[0].lower()], "ec": "white"}
+    label(axes, name, at, "white", bbox=box, path_effects=[], fontsize=7)
+
+
+def _draw_on_relief(axes: Axes, view: Any, ranking: Ranking, scale: ScalarMappable) -> list[Artist]:
+    """Enemies are where the side believes them to be."""
+    options = ranking.options[::-1]  # The best are drawn last, on top.
+    places = np.array([option.at for option in options])
+    contacts = {str(seen.name): (seen.column, seen.row) for seen in view.contacts}
+    key = draw_theatre(axes, view._game, [*places, *contacts.values()])
+    axes.scatter(*places.T, s=60, c=_colours(options, scale), edgecolors="white", zorder=5)
+    ring: Any = {"fillstyle": "none", "markeredgewidth": 2, "zorder": 6}
+    if any(lost := list(map(_is_lost, options))):
+        key += axes.plot(*places[lost].T, "x", color="#e00000", ms=5, label=NO_ROUTE_WORDS, **ring)
+    key += axes.plot(*places[-1], "o", color=_PICK, ms=12, label="its pick", **ring)
+    label(axes, f"{options[-1].score:.2f}", places[-1], offset_pt=(0, -13))
+    for name, at in (contacts | {view.name: view.position}).items():
+        _badge(axes, name, at)
     return key

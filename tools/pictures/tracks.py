@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -13,11 +14,16 @@ from highground.game import Game
 from highground.tools.debug.tracks import Point, Track
 from highground.tools.pictures.board import Points, centres, draw_board, panel_size
 from highground.tools.pictures.sheet import add_key, caption, label, sheet
+from highground.tools.pictures.terrain import draw_theatre
 
-_SHADES = {"a": ("#1560bd", "#00a0b0", "#262680"), "b": ("#d1301f", "#ec8000", "#8c1040")}
+_SHADES = {
+    "a": ("#1560bd", "#00a0b0", "#262680", "#6a4cff"),
+    "b": ("#d1301f", "#ec8000", "#8c1040", "#f0509a"),
+}
 _LINES: Mapping[str, dict[str, Any]] = {
     "move": {"linewidth": 1.8, "zorder": 4},
     "boost": {"linewidth": 1.8, "linestyle": (0, (1.5, 1.2)), "zorder": 4},
+    "withdraw": {"linewidth": 1.8, "linestyle": (0, (4, 1.5)), "zorder": 4},
     "fall": {"linewidth": 6, "color": "#ffd400", "zorder": 3.5},
 }
 _MARKS: Mapping[str, dict[str, Any]] = {
@@ -25,11 +31,19 @@ _MARKS: Mapping[str, dict[str, Any]] = {
     "stop": {"marker": "o", "markersize": 3.5},
     "end": {"marker": "o", "markersize": 8, "markeredgecolor": "white"},
     "fall": {"marker": "v", "markersize": 9, "color": "#ffd400", "markeredgecolor": "black"},
+    "contact": {
+        "marker": "*",
+        "markersize": 9,
+        "color": "#ffd400",
+        "markeredgecolor": "black",
+        "markeredgewidth": 0.5,
+    },
+    "wound": {"marker": "P", "markersize": 7, "markeredgecolor": "white", "markeredgewidth": 0.6},
     "stall": {"marker": "s", "markersize": 11, "fillstyle": "none", "markeredgecolor": "black"},
     "stranded": {"marker": "D", "markersize": 13, "fillstyle": "none", "markeredgewidth": 1.5},
     "kill": {"marker": "X", "markersize": 10, "color": "black", "markeredgecolor": "white"},
 }
-_NAMES = {"boost": "Boost", "kill": "killed here"}
+_NAMES = {"boost": "Boost", "kill": "killed here", "wound": "wounded here"}
 
 
 class Panel(NamedTuple):
@@ -40,13 +54,29 @@ class Panel(NamedTuple):
 
 def tracks_figure(title: str, panels: Sequence[Panel]) -> Figure:
     games: list[Any] = [panel.game for panel in panels]
-    widths, heights = zip(*(panel_size(game.board, len(panels)) for game in games), strict=True)
-    figure, all_axes = sheet(title, (max(widths), max(heights) + 0.2), len(panels))
+    side_in = 8.5 if len(panels) == 1 else 6.5
+    sizes = [
+        panel_size(g.board, len(games)) if hasattr(g, "board") else (side_in,) * 2 for g in games
+    ]
+    width_in, height_in = map(max, zip(*sizes, strict=True))
+    figure, all_axes = sheet(title, (width_in, height_in + 0.2), len(panels))
     key: list[Artist] = []
     for axes, game, panel in zip(all_axes, games, panels, strict=True):
-        key += draw_board(axes, game.board)
-        key += _draw_tracks(axes, panel.tracks, functools.partial(centres, game.board))
-        caption(axes, panel.caption, max(widths))
+        if hasattr(game, "board"):
+            key += draw_board(axes, game.board)
+            key += _draw_tracks(axes, panel.tracks, functools.partial(centres, game.board))
+        else:
+            # Runs on one terrain are drawn to one scale.
+            alike = [
+                other
+                for other in panels
+                if other.game.resolved.get("terrain") == game.resolved["terrain"]
+            ]
+            tracks = [track for other in alike for track in other.tracks.values()]
+            points = [point for track in tracks for leg in track.legs for point in leg.path]
+            key += draw_theatre(axes, game, [*points, *(track.start for track in tracks)])
+            key += _draw_tracks(axes, panel.tracks, np.array)
+        caption(axes, panel.caption, width_in)
     add_key(figure, key)
     return figure
 
@@ -62,7 +92,7 @@ def _draw_tracks(
             key[kind] = Line2D([], [], label=_NAMES.get(kind, kind), **{"color": "0.3"} | style)
 
     for number, (name, track) in enumerate(tracks.items()):
-        colour = _SHADES[name[0].lower()][number % 3]
+        colour = _SHADES[name[0].lower()][number % 4]
         for leg in track.legs:
             draw(leg.kind, leg.path, colour, _LINES[leg.kind])
         marks = {
