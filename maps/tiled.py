@@ -12,56 +12,42 @@ from highground.game.inputs import located
 from highground.maps.board import Board, Ground
 from highground.maps.hexes import Layout
 from highground.maps.legend import Legend, Meaning, ground_named, parse_level, tally
-from highground.maps.tiled_file import Described, Map, Tile, Tileset, read_file
+from highground.maps.tiled_file import Described, Map, Neighbours, Tile, Tileset, read_file
 from highground.maps.tiled_layers import TILE_BITS, Patch, bounds, flattened, patches
 from highground.maps.tiled_objects import with_objects
 
 MAX_TILESETS = 256
+MAX_KINDS = 100_000
 _UNSET = -1000
 
 
 class _Tiles:
     """What a map's tilesets say of each tile, by its number in the map."""
 
-    def __init__(self, path: Path, tilesets: list[Tileset]) -> None:
+    def __init__(self, tilesets: list[Tileset], neighbours: Neighbours) -> None:
         if len(tilesets) > MAX_TILESETS:
             raise InputError(f"it has {len(tilesets)} tilesets; the limit is {MAX_TILESETS}")
-        self._tiles: dict[int, Tile] = {}
-        self._alignments: list[tuple[int, str]] = []
-        read: dict[Path, Tileset] = {}
-        for entry in sorted(tilesets, key=lambda tileset: tileset.firstgid):
-            tileset = entry
-            if entry.source:
-                source = path.parent / entry.source.replace("\\", "/").replace("\0", "")
-                if source not in read:
-                    read[source] = _external(source, path)
-                tileset = read[source]
-            tiles = tileset.tiles
-            by_id = tiles if isinstance(tiles, dict) else {tile.id: tile for tile in tiles}
+        self._sets = [
+            (entry.firstgid, (entry.source and neighbours.get(entry.source, Tileset)) or entry)
+            for entry in sorted(tilesets, key=lambda entry: -entry.firstgid)
+        ]
+        for _, tileset in self._sets:
+            if isinstance(tileset.tiles, list):
+                tileset.tiles = {tile.id: tile for tile in tileset.tiles}
             for number, properties in tileset.tileproperties.items():
-                by_id.setdefault(number, Tile()).properties = properties
-            self._tiles |= {entry.firstgid + number: tile for number, tile in by_id.items()}
-            self._alignments.append((entry.firstgid, tileset.objectalignment))
+                tileset.tiles.setdefault(number, Tile()).properties = properties
 
-    def __getitem__(self, number: int) -> Tile:
-        return self._tiles.get(number) or Tile()
+    def find(self, number: int) -> tuple[Tile, Tileset]:
+        for first, tileset in self._sets:
+            if first <= number and isinstance(tileset.tiles, dict):
+                return tileset.tiles.get(number - first) or Tile(), tileset
+        return Tile(), Tileset()
 
     def as_object(self, gid: int) -> tuple[str, str]:
-        number = gid & TILE_BITS
-        stated = next((how for first, how in self._alignments[::-1] if first <= number), "")
-        alignment = "bottomleft" if stated in ("", "unspecified") else stated
-        return self[number].class_ or self[number].type, alignment
-
-
-def _external(source: Path, path: Path) -> Tileset:
-    with located(source):
-        if source.exists():
-            return read_file(source, Tileset)
-    warnings.warn(
-        f"{path.name}: the tileset {source} is missing, so its tiles have no properties",
-        stacklevel=2,
-    )
-    return Tileset()
+        tile, tileset = self.find(gid & TILE_BITS)
+        return tile.class_ or tile.type, tileset.objectalignment.replace(
+            "unspecified", "bottomleft"
+        )
 
 
 def read_tiled(path: Path, legend: Legend) -> Board:
@@ -75,7 +61,8 @@ def read_tiled(path: Path, legend: Legend) -> Board:
     for key, known in (("staggeraxis", ("x", "y")), ("staggerindex", ("odd", "even"))):
         if getattr(file, key) not in known:
             raise unknown(key, getattr(file, key), known)
-    layers, tiles = list(flattened(file.layers)), _Tiles(path, file.tilesets)
+    neighbours = Neighbours(path)
+    layers, tiles = list(flattened(file.layers)), _Tiles(file.tilesets, neighbours)
     painted = patches(file, layers)
     left, top, width, height = bounds(file, painted)
     if (left, top) != (0, 0):
@@ -95,7 +82,7 @@ def read_tiled(path: Path, legend: Legend) -> Board:
     board = Board(
         canvas.levels, canvas.terrain, name=name, layout=cast(Layout, layout), imported=True
     )
-    return with_objects(board, path, file, layers, (left, top), tiles.as_object)
+    return with_objects(board, path.name, neighbours, file, layers, (left, top), tiles.as_object)
 
 
 class _Canvas:
@@ -112,9 +99,12 @@ class _Canvas:
         with located(f"layer {patch.layer.name!r:.60}"):
             of_layer, layer_word = self._stated(patch.layer, "")
         numbers, which, counts = np.unique(patch.tiles, return_inverse=True, return_counts=True)
+        self._used.update(numbers.tolist())
+        if len(self._used) > MAX_KINDS:
+            raise InputError(f"it uses more than the limit of {MAX_KINDS:,} different tiles")
         meanings = []
         for number, count in zip(numbers.tolist(), counts.tolist(), strict=True):
-            tile = self._tiles[number]
+            tile, _ = self._tiles.find(number)
             with located(f"tile {number}"):
                 stated, word = self._stated(tile, tile.class_ or tile.type)
             meaning = self._legend.of_number(number).over(stated).over(of_layer)
@@ -124,7 +114,6 @@ class _Canvas:
             elif meaning == Meaning() and self._legend.default.ground is None:
                 self._unknown[f"tile {number}"] += count
             meanings.append([_UNSET if value is None else value for value in meaning])
-            self._used.add(number)
         for grid, values in zip((self.terrain, self.levels), np.array(meanings).T, strict=True):
             said = values[which] != _UNSET
             grid[patch.rows[said], patch.columns[said]] = values[which][said]

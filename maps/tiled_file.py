@@ -1,6 +1,7 @@
 """Tiled's files as checked structures. XML is first put in the shape of Tiled's JSON."""
 
 import json
+import warnings
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -10,10 +11,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from highground.game.errors import InputError
-from highground.game.inputs import Document, read_bytes
+from highground.game.inputs import Document, located, read_bytes
 
 MAX_BYTES = 16 << 20
 MAX_ELEMENTS = 500_000
+_MOST_POINTS = 1000  # Enough of an outline to find its middle.
 
 T = TypeVar("T")
 Whole = Annotated[int, Meta(ge=-(2**31), le=2**31)]
@@ -128,6 +130,33 @@ def read_file(path: Path, kind: type[T]) -> T:
         raise InputError("it is nested too deeply") from None
 
 
+class Neighbours:
+    """The tilesets and templates that a map names, each read once."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._bytes = path, 0
+        self._read: dict[tuple[Path, type], Any] = {}
+
+    def get(self, name: str, kind: type[T]) -> T | None:
+        """One that is missing costs only what it would have said, so that is a warning."""
+        path = self._path.parent / name.replace("\\", "/")
+        if (path, kind) not in self._read:
+            with located(path):
+                self._read[path, kind] = self._load(path, kind)
+        found: T | None = self._read[path, kind]
+        return found
+
+    def _load(self, path: Path, kind: type[T]) -> T | None:
+        if not path.exists():
+            what = f"the {kind.__name__.lower()} {path} is missing, and its properties with it"
+            warnings.warn(f"{self._path.name}: {what}", stacklevel=2)
+            return None
+        self._bytes += path.stat().st_size
+        if self._bytes > MAX_BYTES:
+            raise InputError(f"the map's tilesets and templates are over {MAX_BYTES >> 20} MiB")
+        return read_file(path, kind)
+
+
 def _from_json(data: bytes) -> Any:
     if data.count(b"{") + data.count(b"[") > MAX_ELEMENTS:
         raise InputError(f"it has more than {MAX_ELEMENTS:,} objects and lists")
@@ -177,7 +206,8 @@ def _reshaped(element: Element) -> Document:
             chunks = [item.attrib | {"data": _tiles(item)} for item in child.findall("chunk")]
             document |= {"chunks": chunks} if chunks else {"data": _tiles(child)}
         elif child.tag in ("polygon", "polyline"):
-            points = (point.split(",") for point in child.get("points", "").split())
+            words = child.get("points", "").split(None, _MOST_POINTS)[:_MOST_POINTS]
+            points = (word.split(",", 1) for word in words)
             document[child.tag] = [dict(zip("xy", point, strict=False)) for point in points]
         elif child.tag in _LAYER_TYPES:
             document["layers"].append(_reshaped(child) | {"type": _LAYER_TYPES[child.tag]})

@@ -15,6 +15,7 @@ from highground.maps.tiled_file import Chunk, Layer, Map
 
 TILE_BITS = 0x0FFF_FFFF  # The four bits above these flip and turn the picture.
 MAX_TILES = 64 * MAX_SIDE * MAX_SIDE
+_USUAL_CHUNK = 16 * 16  # A smaller one costs as much to read.
 
 
 class Patch(NamedTuple):
@@ -23,7 +24,7 @@ class Patch(NamedTuple):
     layer: Layer
     columns: NDArray[np.int64]
     rows: NDArray[np.int64]
-    tiles: NDArray[np.uint32]
+    tiles: NDArray[np.integer]
 
 
 def flattened(layers: list[Layer], x: float = 0, y: float = 0) -> Iterator[Layer]:
@@ -36,7 +37,7 @@ def flattened(layers: list[Layer], x: float = 0, y: float = 0) -> Iterator[Layer
 
 def patches(file: Map, layers: list[Layer]) -> list[Patch]:
     chunks = [(layer, chunk) for layer in layers for chunk in _chunks(file, layer)]
-    if sum(abs(chunk.width * chunk.height) for _, chunk in chunks) > MAX_TILES:
+    if sum(max(chunk.width * chunk.height, _USUAL_CHUNK) for _, chunk in chunks) > MAX_TILES:
         raise InputError(f"its layers hold more than the limit of {MAX_TILES:,} tiles")
     found = []
     for layer, chunk in chunks:

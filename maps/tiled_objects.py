@@ -1,18 +1,16 @@
 """Zones and spawns from the objects of a Tiled map."""
 
-import functools
 import math
 import re
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 
 from highground.game.errors import InputError, unknown
 from highground.game.inputs import located
 from highground.game.state import SIDES
 from highground.maps.board import Board
 from highground.maps.hexes import Hex
-from highground.maps.tiled_file import Layer, Map, Shape, Template, read_file
+from highground.maps.tiled_file import Layer, Map, Neighbours, Shape, Template
 
 _SIDE_WORDS = {"a": "a", "b": "b", "player": "a", "enemy": "b"}
 _ZONE_WORDS = {"zone", "zones", "objective", "objectives"}
@@ -21,7 +19,8 @@ _SPAWN_WORDS = {"spawn", "spawns"}
 
 def with_objects(
     board: Board,
-    path: Path,
+    source: str,
+    neighbours: Neighbours,
     file: Map,
     layers: list[Layer],
     origin: Hex,
@@ -30,12 +29,12 @@ def with_objects(
     """`tile_of` gives a tile's class, and the corner by which it is hung as an object."""
     places: dict[str, list[Hex]] = {key: [] for key in ("zone", *SIDES)}
     ignored = []
-    template_of = functools.cache(_template)
     for layer in layers:
         for shape in layer.objects:
             label = repr(shape.name[:40]) if shape.name else f"number {shape.id}"
             with located(f"object {label}"):
-                base = template_of(path.parent / shape.template) if shape.template else Shape()
+                template = shape.template and neighbours.get(shape.template, Template)
+                base = template.object if template else Shape()
                 tile_class, alignment = tile_of(shape.gid) if shape.gid else ("", "topleft")
                 if base.gid and not shape.gid:
                     alignment = "bottomleft"
@@ -56,20 +55,15 @@ def with_objects(
     if ignored:
         more = f" and {len(ignored) - 10} more" if len(ignored) > 10 else ""
         warnings.warn(
-            f"{path.name}: these objects are neither a zone nor a spawn with a side, and are "
+            f"{source}: these objects are neither a zone nor a spawn with a side, and are "
             f"ignored: {', '.join(ignored[:10])}{more}",
             stacklevel=2,
         )
     return board.replace(zones=places.pop("zone"), spawns=places)
 
 
-def _template(path: Path) -> Shape:
-    with located(path):
-        return read_file(path, Template).object
-
-
 def _role(names: list[str], side: object) -> str | None:
-    """ "zone", a side or None, by the first name that says what the object is.
+    """A side for a spawn, or "zone", or None, by the first name that says what it is.
 
     >>> _role(["", "SpawnB2", ""], None), _role(["Zone", "A", "Spawns"], None)
     ('b', 'zone')

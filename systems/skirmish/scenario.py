@@ -90,7 +90,7 @@ def board_for(
         given = load_board(_path("map", given), folder, legend=keys.get("legend"))
     elif keys.get("legend"):
         raise InputError("a legend is for a map that is read from a file; give it to load_board")
-    places = {key: keys[key] for key in ("zones", "spawns") if key in keys}
+    places: Document = {key: keys[key] for key in ("zones", "spawns") if key in keys}
     board = parse_board(merged(board_document(given), places))
     if given.is_complete:
         return board

@@ -33,7 +33,7 @@ def _large_board(folder: Path) -> Path:
             return path
     ground = generate_ground("bench", 150, 110, "odd-q")
     hexes = (
-        f'hex 0000 {level} "{_FEATURES.get(terrain, "impassable:1")}" ""\n'
+        f'hex 0000 {level} "{_FEATURES.get(Ground(int(terrain)), "impassable:1")}" ""\n'
         for level, terrain in zip(ground.levels.flat, ground.terrain.flat, strict=True)
     )
     path = folder / "150x110 generated.board"

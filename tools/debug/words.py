@@ -84,7 +84,9 @@ def reasons(ranking: Ranking, taken: int | None) -> Iterator[str]:
         yield f'It rejects "{rival.option}": {why}{", having no route to a zone" * lost}.'
         return
     gains = {term: best.terms[term] - rival.terms[term] for term in best.terms}
-    parts = [f"{_HEADINGS.get(term, term)} {gain:+.2f}" for term, gain in gains.items() if round(gain, 2)]
+    parts = [
+        f"{_HEADINGS.get(term, term)} {gain:+.2f}" for term, gain in gains.items() if round(gain, 2)
+    ]
     if best.score == rival.score:
         yield f'Its pick ties with "{rival.option}", and comes first in its order of places.'
     else:

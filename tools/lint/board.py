@@ -61,7 +61,7 @@ class BoardReport(Struct):
     @property
     def findings(self) -> int:
         lists = (self.traps, self.blocked_centres, self.unreachable_zones, self.cut_off_spawns)
-        return sum(map(len, lists)) + sum(item.too_wide for item in self.fairness)
+        return sum(len(found) for found in lists) + sum(item.too_wide for item in self.fairness)
 
 
 def lint_board(

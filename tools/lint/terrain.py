@@ -52,7 +52,7 @@ class TerrainReport(Struct):
     @property
     def findings(self) -> int:
         lists = (self.cut_off_objectives, self.cut_off_spawns, self.blocked_centres)
-        return sum(map(len, lists)) + sum(pocket.too_large for pocket in self.pockets)
+        return sum(len(found) for found in lists) + sum(pocket.too_large for pocket in self.pockets)
 
 
 def navigator_of(game: Patrol) -> Navigator:

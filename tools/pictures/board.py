@@ -129,7 +129,11 @@ def draw_spawns(axes: Axes, board: Board) -> list[Artist]:
     size = 7 if board.levels.size <= _MOST_NUMBERED else 4
     for side, places in board.spawns.items():
         if places:
-            style = {"color": SIDE_COLOURS[side], "markeredgecolor": "white", "markersize": size}
+            style: Any = {
+                "color": SIDE_COLOURS[side],
+                "markeredgecolor": "white",
+                "markersize": size,
+            }
             key += axes.plot(*centres(board, places).T, "o", label=f"spawn of {side}", **style)
     return key
 

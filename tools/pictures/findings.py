@@ -33,7 +33,7 @@ def findings_figure(board: Board, report: BoardReport) -> Figure:
 
     def mark(places: Sequence[Hex], name: str, marker: str, colour: str, **style: Any) -> None:
         if places:
-            style = {"markersize": 11, "markeredgecolor": "white", "zorder": 7} | style
+            style = {"markersize": 11, "markeredgecolor": "white", "zorder": 7, **style}
             key.extend(
                 axes.plot(*centres(board, places).T, marker, color=colour, label=name, **style)
             )
@@ -65,7 +65,7 @@ def _draw_traps(axes: Axes, board: Board, traps: list[Trap]) -> list[Artist]:
     if ways := [way for trap in traps for way in trap.ways_in]:
         starts, ends = (centres(board, places) for places in zip(*ways, strict=True))
         steps = ends - starts
-        arrow = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "x", "width": 0.05}
+        arrow: Any = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "x", "width": 0.05}
         axes.quiver(*(starts + steps / 5).T, *(steps / 2).T, headwidth=4, zorder=5, **arrow)
         key.append(
             Line2D([], [], color="black", marker="$→$", linestyle="", markersize=9, label="way in")

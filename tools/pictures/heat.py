@@ -107,7 +107,9 @@ def _draw_on_relief(axes: Axes, view: Any, ranking: Ranking, scale: ScalarMappab
     places = np.array([option.at for option in options])
     contacts = {str(seen.name): (seen.column, seen.row) for seen in view.contacts}
     key = draw_theatre(axes, view._game, [*places, *contacts.values()])
-    axes.scatter(*places.T, s=60, c=_colours(options, scale), edgecolors="white", zorder=5)
+    axes.scatter(
+        places[:, 0], places[:, 1], s=60, c=_colours(options, scale), edgecolors="white", zorder=5
+    )
     ring: Any = {"fillstyle": "none", "markeredgewidth": 2, "zorder": 6}
     if any(lost := list(map(_is_lost, options))):
         key += axes.plot(*places[lost].T, "x", color="#e00000", ms=5, label=NO_ROUTE_WORDS, **ring)

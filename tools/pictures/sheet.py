@@ -48,7 +48,7 @@ def label(
     offset_pt: tuple[float, float] = (0, 0),
     **style: Any,
 ) -> None:
-    style = {"fontsize": 8, "fontweight": "bold", "zorder": 9, "path_effects": HALO} | style
+    style = {"fontsize": 8, "fontweight": "bold", "zorder": 9, "path_effects": HALO, **style}
     axes.annotate(
         printable(text),
         tuple(at),

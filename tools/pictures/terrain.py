@@ -28,6 +28,8 @@ def draw_theatre(
     window = None if around is None else window_around(terrain, around)
     key = draw_relief(axes, terrain, navigator_of(game).passable, window)
     axes.autoscale(False)
+    if around is not None:  # Faded, so that what is drawn on it stands out from river and cliffs.
+        axes.images[0].set_alpha(0.55)
     for name, ((x, y), radius_m) in game.objectives.items():
         radius = radius_m / terrain.cell_m
         ring = Circle((x, y), radius, fill=False, color=ZONE_COLOUR, lw=1.6, zorder=3)

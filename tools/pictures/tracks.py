@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 
 from highground.game import Game
 from highground.tools.debug.tracks import Point, Track
-from highground.tools.pictures.board import Points, centres, draw_board, panel_size
+from highground.tools.pictures.board import Points, centres, draw_board, frame, panel_size
 from highground.tools.pictures.sheet import add_key, caption, label, sheet
 from highground.tools.pictures.terrain import draw_theatre
 
@@ -43,6 +43,7 @@ _MARKS: Mapping[str, dict[str, Any]] = {
     "stranded": {"marker": "D", "markersize": 13, "fillstyle": "none", "markeredgewidth": 1.5},
     "kill": {"marker": "X", "markersize": 10, "color": "black", "markeredgecolor": "white"},
 }
+_WIDEST_WHOLE = 60  # Of a larger board, only the part that was fought over is shown.
 _NAMES = {"boost": "Boost", "kill": "killed here", "wound": "wounded here"}
 
 
@@ -62,23 +63,26 @@ def tracks_figure(title: str, panels: Sequence[Panel]) -> Figure:
     figure, all_axes = sheet(title, (width_in, height_in + 0.2), len(panels))
     key: list[Artist] = []
     for axes, game, panel in zip(all_axes, games, panels, strict=True):
+        # Runs on one map are drawn to one scale.
+        alike = (other for other in panels if _map_of(other.game) == _map_of(game))
+        tracks = [track for other in alike for track in other.tracks.values()]
+        points: list[Any] = [point for track in tracks for leg in track.legs for point in leg.path]
+        points += [track.start for track in tracks]
         if hasattr(game, "board"):
             key += draw_board(axes, game.board)
             key += _draw_tracks(axes, panel.tracks, functools.partial(centres, game.board))
+            if max(game.board.width, game.board.height) > _WIDEST_WHOLE:
+                frame(axes, game.board, points, margin=8)
         else:
-            # Runs on one terrain are drawn to one scale.
-            alike = [
-                other
-                for other in panels
-                if other.game.resolved.get("terrain") == game.resolved["terrain"]
-            ]
-            tracks = [track for other in alike for track in other.tracks.values()]
-            points = [point for track in tracks for leg in track.legs for point in leg.path]
-            key += draw_theatre(axes, game, [*points, *(track.start for track in tracks)])
+            key += draw_theatre(axes, game, points)
             key += _draw_tracks(axes, panel.tracks, np.array)
         caption(axes, panel.caption, width_in)
     add_key(figure, key)
     return figure
+
+
+def _map_of(game: Game) -> object:
+    return game.resolved.get("board") or game.resolved["terrain"]
 
 
 def _draw_tracks(
@@ -88,8 +92,9 @@ def _draw_tracks(
 
     def draw(kind: str, places: Sequence[Point], colour: str, style: dict[str, Any]) -> None:
         if places:
-            axes.plot(*project(places).T, scalex=False, scaley=False, **{"color": colour} | style)
-            key[kind] = Line2D([], [], label=_NAMES.get(kind, kind), **{"color": "0.3"} | style)
+            inked, plain = (dict[str, Any](color=ink) | style for ink in (colour, "0.3"))
+            axes.plot(*project(places).T, scalex=False, scaley=False, **inked)
+            key[kind] = Line2D([], [], label=_NAMES.get(kind, kind), **plain)
 
     for number, (name, track) in enumerate(tracks.items()):
         colour = _SHADES[name[0].lower()][number % 4]
