@@ -9,7 +9,7 @@ match: .venv/installed
 	$(BIN)/highground match $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 check: .venv/installed-dev build/types
 	$(BIN)/ruff check .

@@ -5,10 +5,10 @@ from highground.game.jit import helper, kernel
 from highground.game.state import NOBODY, Reason
 from highground.systems.patrol.components import Point, Soldier, Squad
 from highground.systems.patrol.land import cell_at
-from highground.systems.patrol.squads import gap
 from highground.systems.patrol.state import Match, muster
 from highground.systems.patrol.steering import TICK_S, is_striding
 from highground.systems.patrol.theatre import Theatre
+from highground.systems.patrol.walking import distance
 
 
 @helper
@@ -53,11 +53,11 @@ def _audit_soldier(theatre: Theatre, soldier: Soldier, squad: Squad) -> None:
     if is_striding(soldier):
         ticks = stride.left_s / TICK_S
         x, y = at.column + stride.column_per_tick * ticks, at.row + stride.row_per_tick * ticks
-        is_short = gap(at.column, at.row, stride.column, stride.row) < 0.51
+        is_short = distance(at.column, at.row, stride.column, stride.row) < 0.51
         if not (
             is_short
             and _is_footing(theatre, stride)
-            and gap(x, y, stride.column, stride.row) < 0.01
+            and distance(x, y, stride.column, stride.row) < 0.01
         ):
             raise InputError("is in the middle of a stride that he could not have taken")
 

@@ -7,9 +7,10 @@ from highground.systems.callsigns import tag
 from highground.systems.patrol.components import TICKS_PER_S, Fate, Soldier, Squad, Weapon
 from highground.systems.patrol.events import Event, report
 from highground.systems.patrol.sight import cover_at, exposure, falling_off, make_contact
-from highground.systems.patrol.squads import gap, is_pinned, is_walking, posture_share, size_of
+from highground.systems.patrol.squads import is_pinned, is_walking, posture_share, size_of
 from highground.systems.patrol.state import Match, is_tick, muster
 from highground.systems.patrol.theatre import Theatre
+from highground.systems.patrol.walking import distance
 
 _FLASH_TICKS = 5 * TICKS_PER_S
 
@@ -34,7 +35,7 @@ def _choose_target(match: Match, theatre: Theatre, soldier: Soldier) -> int:
             if target.condition.seen_until > now and target.condition.fate == Fate.FIT:
                 there = target.position
                 distance_m = (
-                    gap(here.column, here.row, there.column, there.row) * theatre.land.cell_m
+                    distance(here.column, here.row, there.column, there.row) * theatre.land.cell_m
                 )
                 if distance_m <= soldier.weapon.range_m:
                     seeming_m = distance_m * (1 + uniform(match.dice))
@@ -50,7 +51,7 @@ def _shoot(match: Match, theatre: Theatre, squad: Squad, soldier: Soldier, index
     chance = exposure(theatre, here.column, here.row, there.column, there.row)
     if chance == 0:
         return
-    distance_m = gap(here.column, here.row, there.column, there.row) * theatre.land.cell_m
+    distance_m = distance(here.column, here.row, there.column, there.row) * theatre.land.cell_m
     chance *= hit_chance(theatre, soldier.weapon, distance_m, there.column, there.row)
     chance *= posture_share(match, theatre, enemy, target)
     chance *= 0.01 * rules.unsteady_percent if is_walking(match, theatre, soldier) else 1.0

@@ -6,11 +6,11 @@ from highground.systems.patrol.events import Event, report
 from highground.systems.patrol.land import ACROSS, DOWN
 from highground.systems.patrol.orders import drop_crumb, halt, set_off, trail_length
 from highground.systems.patrol.paths import drop_path, window_for
-from highground.systems.patrol.squads import gap, is_engaged, is_pinned, leader_of
+from highground.systems.patrol.squads import is_engaged, is_pinned, leader_of
 from highground.systems.patrol.state import Match, is_tick, muster
 from highground.systems.patrol.steering import TICK_S, begin_stride, is_striding, walk
 from highground.systems.patrol.theatre import Theatre
-from highground.systems.patrol.walking import walkable
+from highground.systems.patrol.walking import distance, walkable
 
 # How far the file may stretch beyond its spacing before the leader waits.
 _SLACK_M = 40.0
@@ -100,7 +100,7 @@ def _step_along_trail(
     x, y, along = trail.columns[slot], trail.rows[slot], trail.alongs[slot]
     if member.crumb == trail.count:
         x, y, along = leader.position.column, leader.position.row, trail_length(squad, leader)
-    left = gap(at.column, at.row, x, y)
+    left = distance(at.column, at.row, x, y)
     member.along = along - left
     is_crowded = (ahead - member.along) * theatre.land.cell_m < theatre.rules.spacing_m
     closes_up = not squad.orders.moving or trail.count - member.crumb >= CRUMBS - 2

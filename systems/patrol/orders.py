@@ -5,16 +5,17 @@ from highground.game.state import NOBODY, find
 from highground.systems.patrol.components import CRUMBS, TICKS_PER_S, Order, Soldier, Squad
 from highground.systems.patrol.events import Event, report
 from highground.systems.patrol.paths import drop_path, has_route, set_path
-from highground.systems.patrol.squads import gap, is_engaged, leader_of, size_of
+from highground.systems.patrol.squads import is_engaged, leader_of, size_of
 from highground.systems.patrol.state import Match, is_tick, muster
 from highground.systems.patrol.theatre import Theatre
+from highground.systems.patrol.walking import distance
 
 
 @helper
 def trail_length(squad: Squad, leader: Soldier) -> float:
     trail, last = squad.trail, (squad.trail.count + CRUMBS - 1) % CRUMBS
     at = leader.position
-    return trail.alongs[last] + gap(trail.columns[last], trail.rows[last], at.column, at.row)
+    return trail.alongs[last] + distance(trail.columns[last], trail.rows[last], at.column, at.row)
 
 
 @helper

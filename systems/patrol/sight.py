@@ -9,10 +9,10 @@ from highground.systems.callsigns import tag
 from highground.systems.patrol.components import TICKS_PER_S, Point, Soldier, Squad
 from highground.systems.patrol.events import Event, report
 from highground.systems.patrol.land import cell_at
-from highground.systems.patrol.squads import gap, is_dug_in, is_engaged, posture_share, size_of
+from highground.systems.patrol.squads import is_dug_in, is_engaged, posture_share, size_of
 from highground.systems.patrol.state import Match, is_tick, muster
 from highground.systems.patrol.theatre import Theatre
-from highground.systems.patrol.walking import height_at
+from highground.systems.patrol.walking import distance, height_at
 
 EYE_M, BODY_M, WALL_M, CANOPY_M = 1.6, 1.8, 3.0, 12.0
 _LOOK_TICKS = 2 * TICKS_PER_S
@@ -26,7 +26,7 @@ def exposure(theatre: Theatre, x0: float, y0: float, x1: float, y1: float) -> fl
     land, longer = theatre.land, max(abs(x1 - x0), abs(y1 - y0))
     eye_m, masked_m = height_at(land, x0, y0) + EYE_M, height_at(land, x1, y1)
     head_m, clear = masked_m + BODY_M, 1.0
-    step_m = land.cell_m * gap(x0, y0, x1, y1) / max(longer, 1.0)
+    step_m = land.cell_m * distance(x0, y0, x1, y1) / max(longer, 1.0)
     thickening = step_m / theatre.rules.forest_depth_m
     # Crests lie on the lines through cell centres, so look wherever the line of sight crosses one.
     is_steep = abs(y1 - y0) > abs(x1 - x0)
@@ -88,7 +88,7 @@ def _look(match: Match, theatre: Theatre, squad: Squad, soldier: Soldier, row: i
     """One look at one soldier of an enemy squad."""
     enemy, target, rules = match.squads.rows[row], any_soldier(match, row), theatre.rules
     here, there = soldier.position, target.position
-    distance_m = gap(here.column, here.row, there.column, there.row) * theatre.land.cell_m
+    distance_m = distance(here.column, here.row, there.column, there.row) * theatre.land.cell_m
     chance = 0.01 * rules.spot_percent * falling_off(distance_m, rules.spot_half_range_m)
     chance *= posture_share(match, theatre, enemy, target)
     chance *= theatre.visible[cover_at(theatre, there.column, there.row)]

@@ -1,17 +1,10 @@
 """Small facts about squads and soldiers, which several systems need."""
 
-import math
-
 from highground.game.jit import helper
 from highground.systems.patrol.components import TICKS_PER_S, Order, Soldier, Squad
 from highground.systems.patrol.state import Match
 from highground.systems.patrol.theatre import Theatre
-
-
-@helper
-def gap(x0: float, y0: float, x1: float, y1: float) -> float:
-    """In cells, over the map."""
-    return math.sqrt((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0))
+from highground.systems.patrol.walking import distance
 
 
 @helper
@@ -60,6 +53,6 @@ def zones_at(theatre: Theatre, x: float, y: float) -> int:
     """Bit n is set if the point is in zone n."""
     zones, centres = 0, theatre.centres
     for zone in range(centres.count):
-        is_inside = gap(x, y, centres.columns[zone], centres.rows[zone]) <= theatre.radii[zone]
+        is_inside = distance(x, y, centres.columns[zone], centres.rows[zone]) <= theatre.radii[zone]
         zones |= int(is_inside) << zone
     return zones

@@ -2,9 +2,8 @@
 
 from highground.game.jit import helper
 from highground.systems.patrol.components import TICKS_PER_S, Soldier
-from highground.systems.patrol.squads import gap
 from highground.systems.patrol.theatre import Theatre
-from highground.systems.patrol.walking import leg_time, walkable
+from highground.systems.patrol.walking import distance, leg_time, walkable
 
 TICK_S = 1 / TICKS_PER_S
 _STRIDE_CELLS, _STRIDE_M = 0.5, 2.5
@@ -34,8 +33,8 @@ def begin_stride(theatre: Theatre, soldier: Soldier, x: float, y: float, credit:
         soldier.position.column,
         soldier.position.row,
     )
-    distance, longest = gap(x0, y0, x, y), min(_STRIDE_CELLS, _STRIDE_M / land.cell_m)
-    share = min(1.0, longest / distance)
+    left, longest = distance(x0, y0, x, y), min(_STRIDE_CELLS, _STRIDE_M / land.cell_m)
+    share = min(1.0, longest / left)
     across, down = (x - x0) * share, (y - y0) * share
     for turn in range(len(_SLIDES)):
         cosine, sine = _SLIDES[turn]
@@ -47,7 +46,7 @@ def begin_stride(theatre: Theatre, soldier: Soldier, x: float, y: float, credit:
             stride.left_s = max(leg_time(land, x0, y0, x1, y1), 1e-3)
             stride.column_per_tick = (x1 - x0) * (TICK_S / stride.left_s)
             stride.row_per_tick = (y1 - y0) * (TICK_S / stride.left_s)
-            left = gap(x1, y1, x, y) - credit
+            left = distance(x1, y1, x, y) - credit
             stride.gaining = left < soldier.watch.nearest - _GAIN_CELLS
             soldier.watch.nearest = min(soldier.watch.nearest, left)
             return turn

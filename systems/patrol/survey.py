@@ -14,11 +14,11 @@ from highground.systems.patrol.land import COARSE
 from highground.systems.patrol.laws import FLAT_PACE_M_S
 from highground.systems.patrol.paths import has_route
 from highground.systems.patrol.sight import exposure
-from highground.systems.patrol.squads import gap, leader_of, size_of, zones_at
+from highground.systems.patrol.squads import leader_of, size_of, zones_at
 from highground.systems.patrol.state import Match, Option
 from highground.systems.patrol.theatre import Spots, Theatre
 from highground.systems.patrol.travel import NO_ROUTE_S, travel_field, travel_time_at
-from highground.systems.patrol.walking import leg_time, walkable
+from highground.systems.patrol.walking import distance, leg_time, walkable
 from highground.systems.prospects import CONTESTED, HELD
 from highground.systems.shelf import claim
 
@@ -52,7 +52,7 @@ def _point_field(theatre: Theatre, point: Point, outward: bool) -> int:
 
 @helper
 def _straight_s(theatre: Theatre, option: Option, x: float, y: float) -> float:
-    return gap(option.column, option.row, x, y) * theatre.land.cell_m / FLAT_PACE_M_S
+    return distance(option.column, option.row, x, y) * theatre.land.cell_m / FLAT_PACE_M_S
 
 
 @helper
@@ -70,7 +70,9 @@ def _survey_costs(match: Match, theatre: Theatre, at: Point) -> None:
     for index in range(match.decision.count):
         option = match.options[index]
         cost = _route_s(theatre, start, option, _straight_s(theatre, option, at.column, at.row))
-        is_near = gap(at.column, at.row, option.column, option.row) < 3 * land.grids[COARSE].stride
+        is_near = (
+            distance(at.column, at.row, option.column, option.row) < 3 * land.grids[COARSE].stride
+        )
         if is_near and walkable(land, at.column, at.row, option.column, option.row):
             cost = int(
                 min(leg_time(land, at.column, at.row, option.column, option.row), _MAX_SECONDS)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import patrol, skirmish
+from highground.tools.bench import patrol, routes, skirmish
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -14,6 +14,9 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
+    "climbs": routes.climbs,
+    "terrain-field": routes.fields,
+    "route-size": routes.size,
     "patrol": patrol.batch,
     "patrol-size": patrol.size,
 }

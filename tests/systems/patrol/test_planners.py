@@ -17,7 +17,7 @@ from highground.systems.patrol import Navigator, plan_route
 from highground.systems.patrol.land import Land
 from highground.systems.patrol.planner import Planner, plan
 from highground.systems.patrol.search import Search, begin, next_node, push
-from highground.tools.bench_routes import LAWS, bench_climb_quality, reference_speed
+from highground.tools.bench.reference import LAWS, reference_speed, times_over_best
 
 PLANNERS = ("valley", "climb")
 CRITICAL_GRADE = {"linear": 1 / 1.24, "tobler": 1 / 3.5}
@@ -187,9 +187,10 @@ def test_a_chequerboard_of_huge_steps_is_crossed(law, cell_m, shape):
 def test_climbs_in_a_generated_valley_are_nearly_as_quick_as_32_headings():
     valley = generate_valley(900)
     quarter = Terrain.from_heights(valley.heights[:256, :256], cover=valley.cover[:256, :256])
-    excess = [1 / row.ratio for row in bench_climb_quality(quarter, 12)]
-    assert max(excess[::2]) < 1.01
-    assert max(excess[1::2]) < 1.05  # Patches of cover cost more at worst than bare rasters do.
+    for law in LAWS:
+        ratios = times_over_best(quarter, law, 12)
+        assert ratios.mean() < 1.01
+        assert ratios.max() < 1.05  # Patches of cover cost more at worst than bare rasters do.
 
 
 def test_a_used_search_gives_the_same_route_as_a_new_one(rough):

@@ -2,14 +2,17 @@ import pytest
 
 from highground.maps import load_terrain
 from highground.systems.patrol import Navigator
-from highground.tools.bench_routes import bench_climb_quality, pick_climbs
+from highground.tools.bench.reference import pick_climbs, times_over_best
 
 
 @pytest.mark.parametrize("name", ["avaAlr.tif", "avaKot.asc"])
 def test_climbs_on_real_rasters_are_walkable_and_as_quick_as_32_headings(samples, name):
     pytest.importorskip("rasterio")
     terrain = load_terrain(samples / "dem" / name)
-    assert [row for row in bench_climb_quality(terrain, 12, 900) if row.ratio < row.target] == []
+    for law in ("linear", "tobler"):
+        ratios = times_over_best(terrain, law, 12, 900)
+        assert ratios.mean() <= 1.01
+        assert ratios.max() <= 1.03
     navigator = Navigator(terrain, "tobler")
     for ends in pick_climbs(terrain, 30, 901):
         for planner in ("valley", "climb"):

@@ -7,7 +7,7 @@ from highground.maps import Cover, Terrain, generate_valley
 from highground.systems.patrol import Navigator
 from highground.systems.patrol.land import COARSE, CORRIDOR, FINE
 from highground.systems.patrol.travel import NO_ROUTE_S, travel_field, travel_time_at
-from highground.tools.bench_routes import LAWS, reference_graph
+from highground.tools.bench.reference import LAWS, reference_graph
 
 
 def cells_on(navigator, seed, count):

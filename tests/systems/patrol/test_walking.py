@@ -11,7 +11,7 @@ from highground.systems.patrol.land import COARSE, NO_REGION, Land, cell_at, is_
 from highground.systems.patrol.laws import FOOTING
 from highground.systems.patrol.prepare import fill_land
 from highground.systems.patrol.walking import height_at, region_at, speed
-from highground.tools.bench_routes import (
+from highground.tools.bench.reference import (
     LAWS,
     reference_graph,
     reference_passable,

@@ -1,14 +1,7 @@
-"""Routes and travel fields, measured beside scipy's Dijkstra in one run.
+"""The walking rules again, in plain numpy and scipy: the planners' peer, and their oracle."""
 
-The reference graph is built from the rules in plain numpy, and shares no code with the planners.
-"""
-
-import functools
 import math
-import statistics
-import time
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,16 +16,6 @@ from highground.systems.patrol.laws import FOOTING
 Floats = NDArray[np.float64]
 LAWS = ("linear", "tobler")
 _REACH = {8: 1, 16: 2, 32: 3}
-
-
-class Row(NamedTuple):
-    """`ratio` is the peer's figure over ours, so it meets its `target` by being no smaller."""
-
-    name: str
-    ours: float
-    peer: float
-    ratio: float
-    target: float
 
 
 def reference_passable(terrain: Terrain) -> NDArray[np.bool_]:
@@ -122,58 +105,13 @@ def pick_climbs(terrain: Terrain, count: int, seed: int = 0) -> list[tuple[Cell,
     raise InputError(f"{terrain.name!r} has too few climbs of 250 to 1,300 m to measure")
 
 
-def _least_ms(work: Callable[[], object], repeats: int) -> float:
-    times_s = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        times_s.append(time.perf_counter() - began)
-    return 1000 * min(times_s)
-
-
-def bench_climbs(terrain: Terrain, target: float = 10, count: int = 25, seed: int = 0) -> list[Row]:
-    """The median milliseconds of `plan_route`, against a search of a prebuilt 8-heading graph."""
-    climbs, rows = pick_climbs(terrain, count, seed), []
-    for law in LAWS:
-        graph, ours_ms, peer_ms = reference_graph(terrain, law), [], []
-        for start, goal in climbs:
-            climb = functools.partial(plan_route, terrain, start, goal, "climb", law)
-            ours_ms.append(_least_ms(climb, 2))
-            peer_ms.append(_least_ms(functools.partial(reference_times, graph, terrain, start), 2))
-        ours, peer = statistics.median(ours_ms), statistics.median(peer_ms)
-        rows.append(Row(f"climb on {terrain.name}, {law} (ms)", ours, peer, peer / ours, target))
-    return rows
-
-
-def bench_climb_quality(terrain: Terrain, count: int = 25, seed: int = 0) -> list[Row]:
-    """The travel time of climbs, on average and at worst, against Dijkstra over 32 headings."""
-    climbs, rows = pick_climbs(terrain, count, seed), []
-    for law in LAWS:
-        graph = reference_graph(terrain, law, 32)
-        ours = [plan_route(terrain, *climb, "climb", law).time_s for climb in climbs]
-        peer = [reference_times(graph, terrain, start).item(r, c) for start, (c, r) in climbs]
-        excess = [mine / theirs for mine, theirs in zip(ours, peer, strict=True)]
-        name, mean = f"travel time on {terrain.name}, {law}", statistics.fmean
-        worst = excess.index(max(excess))
-        rows += [
-            Row(f"{name}, mean (s)", mean(ours), mean(peer), 1 / mean(excess), 1 / 1.01),
-            Row(f"{name}, worst (s)", ours[worst], peer[worst], 1 / excess[worst], 1 / 1.03),
+def times_over_best(terrain: Terrain, law: str, count: int, seed: int = 0) -> Floats:
+    """For some climbs, the planned time over that of Dijkstra with 32 headings."""
+    graph = reference_graph(terrain, law, 32)
+    return np.array(
+        [
+            plan_route(terrain, start, goal, "climb", law).time_s
+            / reference_times(graph, terrain, start)[goal[::-1]]
+            for start, goal in pick_climbs(terrain, count, seed)
         ]
-    return rows
-
-
-def bench_goal_field(terrain: Terrain, count: int = 5, seed: int = 0) -> list[Row]:
-    """The median milliseconds of a field to a goal in the largest region, at full resolution."""
-    navigators, rows = {law: Navigator(terrain, law) for law in LAWS}, []
-    regions = navigators["linear"].regions
-    cells = np.argwhere(regions == np.bincount(regions[regions > 0]).argmax())
-    goals = [(c, r) for r, c in np.random.default_rng(seed).choice(cells, count).tolist()]
-    for law, navigator in navigators.items():
-        graph, ours_ms, peer_ms = reference_graph(terrain, law).T.tocsr(), [], []
-        for goal in goals:
-            ours_ms.append(_least_ms(functools.partial(navigator.travel_field, [goal]), 2))
-            peer_ms.append(_least_ms(functools.partial(reference_times, graph, terrain, goal), 2))
-        ours, peer = statistics.median(ours_ms), statistics.median(peer_ms)
-        name = f"goal field on {terrain.width}x{terrain.height}, {law} (ms)"
-        rows.append(Row(name, ours, peer, peer / ours, 4))
-    return rows
+    )
