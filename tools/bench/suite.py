@@ -3,17 +3,28 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+<<<<<<< HEAD
 from highground.tools.bench import maps, patrol, skirmish
+=======
+from highground.tools.bench import patrol, routes, skirmish
+>>>>>>> main
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "batch": skirmish.batch,
     "threads": skirmish.threads,
     "session": skirmish.session,
+    "plugin": skirmish.plugin,
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
+<<<<<<< HEAD
     "large-map": maps.large_map,
+=======
+    "climbs": routes.climbs,
+    "terrain-field": routes.fields,
+    "route-size": routes.size,
+>>>>>>> main
     "patrol": patrol.batch,
     "patrol-size": patrol.size,
 }

@@ -5,6 +5,7 @@ import typer
 from highground.tools.cli import (
     bench,
     catalogue,
+    check,
     debugging,
     lint,
     maps,
@@ -33,6 +34,7 @@ app.command()(debugging.plot)
 app.command("list")(catalogue.list_all)
 app.command()(terrain.route)
 app.command()(probe.probe)
+app.command()(check.check_policy)
 app.command()(bench.bench)
 
 map_app = typer.Typer(
