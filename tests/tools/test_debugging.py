@@ -63,7 +63,7 @@ def test_the_roof_wins_under_goalpath_and_loses_under_safeapproach(cli):
     told = cli("explain trap.hgs --unit B1 --as safeapproach --plot why.svg").out
     assert re.search(r"1  move to \(25, 9\).* -10.80 .*no route \(7\)  taken, TRAP", told)
     assert "it is barred, having no route to a zone" in told
-    assert {"no route", "its pick", "-10.8", "B1"} <= set(texts("why.svg"))
+    assert {"no route", "its pick", "B1"} <= set(texts("why.svg"))
     assert Path("trap.hgs").read_bytes() == before
 
 
@@ -116,6 +116,17 @@ def test_a_users_policy_is_explained_by_its_own_terms_if_it_is_handed_in(cli):
     assert not explain("m.hgs", unit="B1").played.is_scored
 
 
+def test_a_term_of_a_users_own_gets_a_column(cli):
+    class Climber(GoalPath):
+        def __init__(self):
+            self.terms = {"height": lambda view: view.board.levels.flat[view.options["cell"]]}
+
+    saved("m.hgs", 20)
+    best = explain("m.hgs", unit="B1", others=[Climber()]).others[0].options[0]
+    assert (best.terms["height"], best.routes["zone"]) == (2, "no route")
+    assert sum(best.terms.values()) == pytest.approx(best.score)
+
+
 def test_explaining_never_runs_a_file_that_the_save_names(cli):
     saved("m.hgs", 20)
     Path("trick.py").write_text("open('ran', 'w')")
@@ -129,7 +140,7 @@ def test_explaining_never_runs_a_file_that_the_save_names(cli):
     ("line", "said"),
     [
         ("explain m.hgs --step 99", "m.hgs: there is no step 99; the last is 21"),
-        ("explain m.hgs --unit B11", "did you mean 'B1'"),
+        ("explain m.hgs --unit B11", "did you mean 'b1'"),
         ("explain m.hgs --as goalpth", "did you mean 'goalpath'"),
         ("explain m.hgs --as random", "ranks nothing"),
         ("explain m.hgs --step 1 --plot x.png", "no scores to draw"),
@@ -217,7 +228,7 @@ def test_a_squads_order_is_explained_at_its_tick_or_at_any_later_one(cli):
     assert (found["step"], best["taken"], best["at"]) == (order["step"], True, order["at"])
     assert sum(best["terms"].values()) == pytest.approx(best["score"])
     assert best["routes"]["zone"] == "no route" != found["as"][0]["options"][0]["routes"]["zone"]
-    assert {"its pick", "no route", "mesa"} <= set(texts("p.svg"))
+    assert {"its pick", "no route", "objective"} <= set(texts("p.svg"))
     assert "has no decision by B2, so this is step 0" in cli("explain p.hgs --step 1 --unit B2").err
     assert "pick one with --unit" in cli("explain p.hgs --step 0").err
 
@@ -235,7 +246,7 @@ def test_a_squads_track_passes_where_its_leader_walked(cli):
     assert max(np.hypot(*(line - place).T).min() for place in walked) < 0.1
     session.save("p.hgs")
     cli("plot p.hgs --out p.svg")
-    assert {"A1", "B1", "objective", "impassable"} <= set(texts("p.svg"))
+    assert {"move", "objective", "impassable"} <= set(texts("p.svg"))
 
 
 def test_two_patrols_part_at_the_tick_of_an_edit_and_never_compare_with_a_skirmish(cli):

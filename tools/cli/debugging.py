@@ -1,7 +1,7 @@
 """`explain`, `plot` and `diff`. What they need is imported late, so that `match` starts quickly."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import typer
@@ -122,9 +122,11 @@ def plot(
             session = Session.load(path, plugins or (), partial=True)
             with located(path):
                 tracks = tracks_of(session, units or (), until)
+        game: Any = session.game
+        ground = game.board if hasattr(game, "board") else game.terrain
         players = "   ".join(f"{side.upper()}: {name}" for side, name in session.policies.items())
         ending = outcome(session.result).partition(". Hash")[0]
-        words = f"{path.name}: {session.scenario}, seed {session.seed}. {ending}\n{players}"
+        words = f"{path.name}: {ground.name}, seed {session.seed}. {ending}\n{players}"
         panels.append(Panel(words, session.game, tracks))
         drawn.append({"save": str(path), "tracks": msgspec.to_builtins(tracks)})
     title = "Trajectories" + ("" if until is None else f" up to step {until}")

@@ -76,7 +76,7 @@ def select(every: list[Moment], last_step: int, step: int | None, unit: str | No
     if unit is not None:
         names = {moment.unit for moment in every if moment.unit}
         if unit.upper() not in names:
-            raise unknown("unit", unit, names)
+            raise unknown("unit", unit, map(str.lower, names))
         every = [moment for moment in every if moment.unit == unit.upper()]
     if step is None:
         return next((item for item in every if item.is_scored), every[0]) if unit else every[-1]

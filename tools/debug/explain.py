@@ -108,19 +108,22 @@ def _ranking(view: Any, name: str, policy: Policy | None, taken: int | None) -> 
         for index in range(len(view.options))
     ]
     _add_facts(view, options)
-    pick = policy.choose(view) if isinstance(policy, Scored) else None
-    if view.offers_places and hasattr(policy, "scores"):
-        _add_scores(view, name, policy, options)
+    pick = None
+    try:
+        if isinstance(policy, Scored):
+            pick = Scored.choose(policy, view)  # A subclass's own `choose` might draw numbers.
+        if view.offers_places and hasattr(policy, "scores"):
+            _add_scores(view, policy, options)
+    except Exception as error:
+        raise failure(f"reading the scores of {name}", error) from error
     if view.offers_places and isinstance(policy, Scored):
         _add_routes(view, policy, options)
-    options.sort(
-        key=lambda item: (
-            item.score is None,
-            -(item.score or 0),
-            item.index != pick,
-            not item.taken,
-        )
-    )
+
+    def order(item: Option) -> tuple[float, bool, bool, float]:
+        score = -math.inf if item.score is None else item.score
+        return score, item.index == pick, item.taken, item.expected_damage or 0
+
+    options.sort(key=order, reverse=True)
     for rank, option in enumerate(options, 1):
         option.rank = None if option.score is None else rank
     return Ranking(name, options[0].index if pick is None and options[0].rank else pick, options)
@@ -142,18 +145,11 @@ def _add_facts(view: Any, options: list[Option]) -> None:
             option.trap = math.isinf(cost)
 
 
-def _add_scores(view: Any, name: str, policy: Any, options: list[Option]) -> None:
-    try:
-        table = policy.scores(view)
-        rows = [
-            dict(zip(table.dtype.names, map(float, row), strict=True)) for row in table.tolist()
-        ]
-        scored = [
-            (option, row.pop("score"), row) for option, row in zip(options, rows, strict=True)
-        ]
-    except Exception as error:
-        raise failure(f"reading the scores of {name}", error) from error
-    for option, score, terms in scored:
+def _add_scores(view: Any, policy: Any, options: list[Option]) -> None:
+    table = policy.scores(view)
+    for option, row in zip(options, table.tolist(), strict=True):
+        terms = dict(zip(table.dtype.names, map(float, row), strict=True))
+        score = terms.pop("score")
         if math.isfinite(score):
             option.score, option.terms = score, terms
         elif isinstance(view, SkirmishView) and view.options[option.index]["act"] == Act.FALL:
@@ -163,7 +159,8 @@ def _add_scores(view: Any, name: str, policy: Any, options: list[Option]) -> Non
 
 
 def _add_routes(view: Any, policy: Scored, options: list[Option]) -> None:
-    """The context's prospects still hold the facts that the scorer has just weighed."""
+    """Scoring leaves the facts that it weighed in the context's prospects."""
+    policy._usual_terms(view)
     _, context, seat = policy._arguments(view)
     prospects = context.prospects
     weights = weigh(prospects, seat)

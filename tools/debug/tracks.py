@@ -77,7 +77,7 @@ def tracks_of(
                 track.legs[-1].path.append(place)  # It is between two waypoints.
     for name in units:
         if name.upper() not in tracks:
-            raise unknown("unit", name, tracks)
+            raise unknown("unit", name, map(str.lower, tracks))
     return {name.upper(): tracks[name.upper()] for name in units} or tracks
 
 

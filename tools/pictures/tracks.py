@@ -96,8 +96,8 @@ def _draw_tracks(
             axes.plot(*project(places).T, scalex=False, scaley=False, **inked)
             key[kind] = Line2D([], [], label=_NAMES.get(kind, kind), **plain)
 
-    for number, (name, track) in enumerate(tracks.items()):
-        colour = _SHADES[name[0].lower()][number % 4]
+    for name, track in tracks.items():
+        colour = _SHADES[name[0].lower()][(ord(name[-1]) - ord("1")) % 4]
         for leg in track.legs:
             draw(leg.kind, leg.path, colour, _LINES[leg.kind])
         marks = {
