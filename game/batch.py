@@ -5,13 +5,13 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from highground.game.errors import HighgroundError, InputError
+from highground.game.errors import HighgroundError, InputError, PluginError
 from highground.game.jit import is_kernel
 from highground.game.loop import Loop
 from highground.game.result import fill_rows, outcome_dtype, row_dtype
@@ -45,7 +45,7 @@ def run_batch(setup: Setup, seeds: Iterable[int], threads: int | None = None) ->
     compiled = [player.kernel is not None for player in setup.players]
     if all(compiled) and all(is_kernel(system.code) for system in setup.systems):
         _play_on_threads(setup, rows, max(1, min(threads, len(rows))))
-    elif threads == 1 or len(rows) <= _SESSIONS_PER_TASK:
+    elif threads == 1 or len(rows) < 2:
         _play_sessions(setup, rows)
     else:
         _play_in_processes(setup, rows, threads)
@@ -127,8 +127,11 @@ def _play_in_processes(setup: Setup, rows: NDArray[Any], workers: int) -> None:
     chunks = [rows[start : start + size] for start in range(1, len(rows), size)]
     parallel = joblib.Parallel(workers, backend="loky", return_as="generator", batch_size=1)
     played = parallel(joblib.delayed(_play_pickled)(payload, chunk) for chunk in chunks)
-    for chunk, filled in zip(chunks, played, strict=True):
-        chunk[:] = filled
+    try:
+        for chunk, filled in zip(chunks, played, strict=True):
+            chunk[:] = filled
+    except BrokenExecutor as error:
+        raise PluginError("a worker died; play with threads=1 to find the seed") from error
 
 
 def _pickled(setup: Setup) -> bytes:

@@ -1,5 +1,6 @@
 """The one way in to numba: shared options, the disk cache, and calls through an address."""
 
+import contextlib
 import functools
 import hashlib
 import os
@@ -60,9 +61,9 @@ def cache_folder() -> Path:
 
 
 def _enable_caching(dispatcher: Any) -> None:
-    try:
+    with contextlib.suppress(OSError):
         cache_folder().mkdir(parents=True, exist_ok=True)
-    except OSError:
+    if not os.access(cache_folder(), os.W_OK):
         return  # numba would fall back on a folder where code goes stale: compile every time.
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
     try:

@@ -1,3 +1,5 @@
+import os
+
 import numba
 import numpy as np
 import pytest
@@ -82,8 +84,8 @@ def test_the_rows_are_the_same_on_any_number_of_threads_and_in_any_order():
 
 
 def test_a_python_policy_runs_in_worker_processes_and_equals_its_compiled_twin():
-    fast = run_batch(Setup(a=CompiledCycler(3)), range(130), threads=2)
-    assert (run_batch(Setup(a=Cycler(3)), range(130), threads=2) == fast).all()
+    fast = run_batch(Setup(a=CompiledCycler(3)), range(30), threads=2)
+    assert (run_batch(Setup(a=Cycler(3)), range(30), threads=2) == fast).all()
     assert (run_batch(Setup(a=Cycler(3)), range(5), threads=1) == fast[:5]).all()
     assert (run_batch(Setup(a=CompiledCycler(2)), range(5))["hash"] != fast["hash"][:5]).all()
 
@@ -97,8 +99,24 @@ def test_a_policy_from_a_file_reaches_the_workers(tmp_path):
     )
     setup = Setup(a=f"{tmp_path}/bot.py:Last", rules={"rounds": 2})
     assert (
-        run_batch(setup, range(110), threads=2) == run_batch(setup, range(110), threads=1)
+        run_batch(setup, range(10), threads=2) == run_batch(setup, range(10), threads=1)
     ).all()
+
+
+def test_a_failure_in_a_worker_is_an_error_that_says_what_happened():
+    class Fragile(Policy):
+        def __init__(self, fatal, home):
+            self.fatal, self.home = fatal, home
+
+        def choose(self, view):
+            if os.getpid() == self.home:
+                return 0
+            return os._exit(1) if self.fatal else -1
+
+    with pytest.raises(PluginError, match=r"with seed \d, .* pick -1 is illegal"):
+        run_batch(Setup(a=Fragile(False, os.getpid())), range(4), threads=2)
+    with pytest.raises(PluginError, match="a worker died"):
+        run_batch(Setup(a=Fragile(True, os.getpid())), range(4), threads=2)
 
 
 def test_compiled_plugins_run_in_the_loop_without_recompiling_it():

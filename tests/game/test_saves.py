@@ -129,6 +129,14 @@ def test_a_save_of_format_1_opens_whole_and_resumes():
     assert session.run().finished
 
 
+def test_a_patrol_save_of_format_1_opens_whole_and_resumes():
+    path = KEPT / "patrol-format-1.hgs"
+    session = Session.load(path)
+    assert session.to_bytes() == path.read_bytes()
+    assert (session.steps, session.world.terrain.width) == (700, 60)
+    assert session.run().finished
+
+
 def test_a_replay_gives_the_same_verdict_twice_in_one_process():
     session = late_save(500, a="random")
     first, second = (replay(session.to_bytes()) for _ in range(2))

@@ -42,7 +42,8 @@ def test_a_term_is_a_column_of_the_scores_which_add_up_to_the_pick(kind):
     scores, usual = kind().scores(view), SafeApproach().scores(view)
     assert scores["north"] == pytest.approx(northward(view))
     assert scores["score"] == pytest.approx(usual["score"] + northward(view))
-    assert kind().choose(view) == scores["score"].argmax() != usual["score"].argmax()
+    assert scores["score"][kind().choose(view)] == scores["score"].max()
+    assert usual["score"][kind().choose(view)] < usual["score"].max()
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ def test_the_two_minefields_are_one_game_and_the_wary_policy_steps_on_fewer_mine
     assert len(set(re.findall(r"set off: (\d+)", printed))) == 1
     careless, wary = map(float, re.findall(r"takes ([\d.]+) damage", printed))
     assert wary < careless
-    rows = [run_batch(game["mined"](a=game["Wary"]()), range(3)) for game in (slow, fast)]
+    rows = [run_batch(game["mined"](a=game["Wary"]()), range(3), 1) for game in (slow, fast)]
     assert all((rows[0][name] == rows[1][name]).all() for name in ("steps", "score", "damage"))
 
 
