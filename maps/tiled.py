@@ -28,7 +28,7 @@ class _Tiles:
         if len(tilesets) > MAX_TILESETS:
             raise InputError(f"it has {len(tilesets)} tilesets; the limit is {MAX_TILESETS}")
         self._sets = [
-            (entry.firstgid, (entry.source and neighbours.get(entry.source, Tileset)) or entry)
+            (entry.firstgid, neighbours.get(entry.source, Tileset) or entry)
             for entry in sorted(tilesets, key=lambda entry: -entry.firstgid)
         ]
         for _, tileset in self._sets:

@@ -139,6 +139,8 @@ class Neighbours:
 
     def get(self, name: str, kind: type[T]) -> T | None:
         """One that is missing costs only what it would have said, so that is a warning."""
+        if not name:
+            return None
         path = self._path.parent / name.replace("\\", "/")
         if (path, kind) not in self._read:
             with located(path):

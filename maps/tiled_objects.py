@@ -33,7 +33,7 @@ def with_objects(
         for shape in layer.objects:
             label = repr(shape.name[:40]) if shape.name else f"number {shape.id}"
             with located(f"object {label}"):
-                template = shape.template and neighbours.get(shape.template, Template)
+                template = neighbours.get(shape.template, Template)
                 base = template.object if template else Shape()
                 tile_class, alignment = tile_of(shape.gid) if shape.gid else ("", "topleft")
                 if base.gid and not shape.gid:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from highground.game import Setup
-from highground.maps import load_board
+from highground.maps import Board, load_board
 from highground.maps.board_file import board_text
 from highground.systems.skirmish.scenario import rules_from
 from highground.tools.arenas import generate_board
@@ -122,6 +122,17 @@ def test_a_cure_changes_no_more_hexes_than_it_must(ground, changes):
     spawns = [(1, 0)] if "levels" in ground else [(5, 0)]
     trap = lint_board(board(**ground, b=spawns, zones=[(0, 0)])).traps[0]
     assert (len(trap.cure.changes), trap.cure.frees) == (changes, len(trap.cells))
+
+
+def test_a_wall_across_a_large_board_gets_one_door():
+    terrain = np.zeros((256, 256), int)
+    terrain[:, 128] = 5
+    spawns = {"a": [(0, 0)], "b": [(255, 0)]}
+    trap = lint_board(Board(0 * terrain, terrain, zones=[(200, 9)], spawns=spawns), cures=1).traps[
+        0
+    ]
+    (door,) = trap.cure.changes
+    assert (door.at[0], door.terrain, trap.cure.frees) == (128, "open", 128 * 256)
 
 
 def test_an_unequal_board_is_a_finding_only_past_the_gap_that_is_allowed():

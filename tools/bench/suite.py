@@ -3,11 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-<<<<<<< HEAD
-from highground.tools.bench import maps, patrol, skirmish
-=======
-from highground.tools.bench import patrol, routes, skirmish
->>>>>>> main
+from highground.tools.bench import maps, patrol, routes, skirmish
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -18,13 +14,10 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
-<<<<<<< HEAD
     "large-map": maps.large_map,
-=======
     "climbs": routes.climbs,
     "terrain-field": routes.fields,
     "route-size": routes.size,
->>>>>>> main
     "patrol": patrol.batch,
     "patrol-size": patrol.size,
 }

@@ -52,6 +52,13 @@ def _edited(board: Board, edits: Edits) -> Board:
     return board.replace(levels=levels, terrain=terrain)
 
 
+def _near(board: Board, cells: Mask) -> Mask:
+    """These cells and any within _MARGIN of them. No staircase begins deeper in a trap."""
+    for _ in range(_MARGIN):
+        cells = cells | (cells[board.neighbour_cells] & (board.neighbour_cells != OFF_BOARD)).any(1)
+    return cells
+
+
 def find_cure(reaches: Mapping[Gait, Reach], gait: Gait, trap: NDArray[np.int64]) -> Cure | None:
     site = _Site(reaches, gait, trap, _MARGIN)
     if not (site.safe[gait] | site.in_zone).any():
@@ -132,6 +139,7 @@ class _Site:
         network = Network(board, reach.rules, self.gait)
         leaving = network.regions[network.starts] != network.regions[network.ends]
         innermost = stuck & ~np.isin(network.regions, network.regions[network.starts[leaving]])
+        innermost = innermost if innermost.any() else stuck
         levels, passable = board.levels.ravel().tolist(), board.passable.ravel().tolist()
         low, high = reach.rises
 
@@ -151,7 +159,7 @@ class _Site:
             is_out = self.in_zone[cell] or (safe[cell] and not extra)
             heapq.heappush(heap, (cost + extra, onward[cell] if is_out else -1, cell, level, path))
 
-        starts = np.flatnonzero(innermost if innermost.any() else stuck).tolist()
+        starts = np.flatnonzero(innermost & _near(board, ~innermost)).tolist()
         for cell in starts:
             push(0, cell, levels[cell], ())
         for cell in starts[:_MOST_TRIES]:  # A single hex can be its own step down.
@@ -170,4 +178,5 @@ class _Site:
             for other in set(board.neighbour_cells[cell].tolist()) - {OFF_BOARD, *dict(path)}:
                 nearest = min(max(levels[other], level + low), level + high)
                 for choice in {nearest, level + low, level, level + high}:
-                    push(cost, other, choice, path)
+                    if not (innermost[other] and choice == levels[other]):
+                        push(cost, other, choice, path)
