@@ -229,7 +229,15 @@ def test_a_squads_order_is_explained_at_its_tick_or_at_any_later_one(cli):
     assert sum(best["terms"].values()) == pytest.approx(best["score"])
     assert best["routes"]["zone"] == "no route" != found["as"][0]["options"][0]["routes"]["zone"]
     assert {"its pick", "no route", "objective"} <= set(texts("p.svg"))
-    assert "has no decision by B2, so this is step 0" in cli("explain p.hgs --step 1 --unit B2").err
+    between, decided = cli("explain p.hgs --step 299 --unit B2"), []
+    session = patrol("again.hgs", 0, b="human")
+    while session.steps < 299:
+        if (view := session.pending) is None:
+            session.step()
+        else:
+            decided += [session.steps] * (view.name == "B2")
+            session.submit(GoalPath().choose(view))
+    assert f"has no decision by B2, so this is step {decided[-1]}." in between.err
     assert "pick one with --unit" in cli("explain p.hgs --step 0").err
 
 

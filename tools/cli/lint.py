@@ -17,7 +17,7 @@ from highground.systems.skirmish.arena import Gait
 from highground.systems.skirmish.rules import Rules
 from highground.systems.skirmish.scenario import board_for, rules_from
 from highground.tools.cli import options, terrain
-from highground.tools.cli.maps import USUAL_UNITS, write_picture
+from highground.tools.cli.maps import USUAL_UNITS, check_known, write_picture
 from highground.tools.cli.output import say, say_json, users_code
 
 _BOARD_KEYS = ("rules", "zones", "spawns", "legend")
@@ -96,6 +96,7 @@ def _is_scenario(name: str) -> bool:
 
 def _board(name: str, legend: str | None, settings: list[str] | None) -> tuple[Board, Rules]:
     """With no rosters to fit, a board may have any number of spawns."""
+    check_known(name)
     keys = options.parse_settings(settings)
     for key in keys.keys() - set(_BOARD_KEYS):
         raise unknown("key for a map", key, _BOARD_KEYS)

@@ -11,7 +11,7 @@ from highground.game.errors import InputError, unknown
 from highground.game.inputs import Document
 from highground.game.savefile import write_atomically
 from highground.game.state import SIDES
-from highground.maps import Board, is_terrain, load_board
+from highground.maps import Board, bundled_boards, is_terrain, load_board
 from highground.maps.board import TERRAIN_NAMES
 from highground.maps.board_file import board_text
 from highground.maps.terrain_file import refuse_options
@@ -28,6 +28,12 @@ Units = Annotated[
     int | None,
     Option(min=1, max=MAX_PER_SIDE, metavar="N", help="Spawns to place for a side. [default: 3]"),
 ]
+
+
+def check_known(name: str) -> None:
+    """A bare word may be a mistyped board or a mistyped valley."""
+    if name.isalpha() and name.lower() not in bundled_boards() and not Path(name).exists():
+        raise unknown("map", name, [*bundled_boards(), "valley"])
 
 
 def _read(name: str, legend: str | None, units: int | None) -> Board:
@@ -59,6 +65,7 @@ def show(
         refuse_options("a terrain", legend=legend)
         terrain.show_terrain(name, reading, plot, as_json)
         return
+    check_known(name)
     terrain.check_files(name, plot=plot)
     board = _read(name, legend, None)
     refuse_options("a board", **reading)
