@@ -1,9 +1,10 @@
 """Reading what users type: TOML files, dotted overrides and checked structures."""
 
+import difflib
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -29,6 +30,17 @@ def located(place: object) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
     except OSError as error:
         raise InputError(f"{place}: {error.strerror or error}") from None
+
+
+@contextmanager
+def entry_of(section: str, name: str, names: Iterable[str]) -> Iterator[None]:
+    """As `located`, for one of several definitions. A bad one may be a misspelt change."""
+    try:
+        yield
+    except InputError as error:
+        nearest = difflib.get_close_matches(name, set(names) - {name}, n=1, cutoff=0.75)
+        hint = f" (or did you mean {section}.{nearest[0]}?)" if nearest else ""
+        raise InputError(f"{section}.{name}: {error}{hint}") from None
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -67,13 +79,14 @@ def toml_files(folder: Path) -> dict[str, Path]:
 def parse_value(text: str) -> Any:
     """A value typed on a command line: TOML where it is valid TOML, and otherwise the text.
 
-    >>> parse_value("0.5"), parse_value("[1, 2]"), parse_value("b")
-    (0.5, [1, 2], 'b')
+    >>> parse_value("0.5"), parse_value("[1, 2]"), parse_value("b"), parse_value("[imp, imp]")
+    (0.5, [1, 2], 'b', ['imp', 'imp'])
     """
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
-        return text
+        words = re.fullmatch(r"\[([\w\s,]+)\]", text)
+        return [parse_value(word.strip()) for word in words[1].split(",")] if words else text
 
 
 def toml_key(key: str) -> str:

@@ -45,6 +45,7 @@ class Player:
             try:
                 self.kernel = policy.kernel_for(ruleset)
                 self.settings = [float(value) for value in policy.settings()]
+                self.policy = policy.seated()
             except HighgroundError:
                 raise
             except Exception as error:
@@ -100,7 +101,7 @@ class Player:
             self.name,
             self.installed,
             {
-                key: encode(value, f"the parameter {key} of {self.name}")
+                key: encode(value, f"the parameter {key} of {self.name} (see Policy.parameters)")
                 for key, value in parameters
             },
             encode(self.policy.remember(), f"the memory of {self.name} (see Policy.remember)"),

@@ -1,5 +1,6 @@
 """What a policy is: the two base classes, and the text that names one."""
 
+import copy
 import inspect
 import re
 import typing
@@ -15,7 +16,7 @@ from highground.game.plugins import failure, import_named, split_spec
 from highground.game.registry import POLICIES
 
 HUMAN = "human"
-_ARGUMENTS = "_highground_arguments"
+_ARGUMENTS, _SEATED = "_highground_arguments", "_highground_seated"
 
 
 class Policy:
@@ -35,11 +36,21 @@ class Policy:
         raise NotImplementedError(f"{type(self).__name__} has no choose method")
 
     def parameters(self) -> dict[str, Any]:
-        """The arguments that it was made with, and the defaults for the rest."""
+        """The arguments that it was made with, and the plain defaults for the rest.
+
+        Positional ones that its constructor does not name are under "*". Override this to leave
+        out an argument that cannot be saved; the constructor then needs a default for it.
+        """
         args, kwargs = vars(self)[_ARGUMENTS]
         declared = parameters_of(type(self))
-        defaults = {name: item.default for name, item in declared.items()}
-        return defaults | dict(zip(declared, args, strict=False)) | dict(kwargs)
+        places = [name for name, item in declared.items() if item.kind != item.KEYWORD_ONLY]
+        given = dict(zip(places, args, strict=False)) | dict(kwargs)
+        plain = {
+            name: given.get(name, item.default)
+            for name, item in declared.items()
+            if name in given or isinstance(item.default, int | float | str | None)
+        }
+        return plain | given | ({"*": args[len(places) :]} if args[len(places) :] else {})
 
     def remember(self) -> Any:
         """What to save. Override it, and `recall`, to leave out what cannot be: a model, a file."""
@@ -68,6 +79,17 @@ class CompiledPolicy(Policy):
             if "kernel_for" in vars(kind) or "choose" in vars(kind):
                 return "kernel_for" in vars(kind)
         return False
+
+    def seated(self) -> Self:
+        """A copy for a match to keep. Its settings have been read, so it refuses to change."""
+        twin = copy.copy(self)
+        vars(twin)[_SEATED] = True
+        return twin
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if _SEATED in vars(self):
+            raise InputError("a compiled policy in a match is fixed; hand another to set_policy")
+        super().__setattr__(name, value)
 
     def remember(self) -> Any:
         return {} if self.is_compiled else super().remember()
@@ -131,6 +153,8 @@ def make_policy(kind: type[Policy], parameters: Mapping[str, Any]) -> Policy:
     if not is_policy_class(kind):
         raise InputError(f"{kind!r} is not a subclass of highground.game.Policy")
     declared = parameters_of(kind)
+    parameters = dict(parameters)
+    unnamed = parameters.pop("*", ())
     takes_any = kind.__init__ is not object.__init__ and inspect.getfullargspec(kind.__init__).varkw
     for key in parameters:
         if key not in declared and not takes_any:
@@ -139,7 +163,12 @@ def make_policy(kind: type[Policy], parameters: Mapping[str, Any]) -> Policy:
         if item.default is item.empty and key not in parameters:
             raise InputError(f"the parameter {key!r} has no default; add ,{key}=VALUE")
     try:
-        return kind(**parameters)
+        by_place = [
+            parameters.pop(key, item.default)
+            for key, item in declared.items()
+            if item.kind == item.POSITIONAL_ONLY or (unnamed and item.kind != item.KEYWORD_ONLY)
+        ]
+        return kind(*by_place, *unnamed, **parameters)
     except HighgroundError:
         raise
     except Exception as error:

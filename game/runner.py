@@ -108,7 +108,7 @@ class Runner:
             world._first_new_event = seen[name]
             try:
                 run(state, context) if compiled else run(world)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise failure(f"the system {name}", error) from error
             seen[name] = log.count()
             if compiled or world._touched:

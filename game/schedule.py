@@ -1,6 +1,7 @@
 """The order of systems: the ruleset's named list, with users' systems fitted into it."""
 
 import copy
+import functools
 import inspect
 from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
@@ -57,6 +58,11 @@ class Schedule:
         ):
             raise InputError(
                 f"a system is a function, or an instance with a process method, not {system.code!r}"
+            )
+        if inspect.ismethod(system.code) or isinstance(system.code, functools.partial):
+            raise InputError(
+                "a bound method or a partial holds state that a save would lose; "
+                "pass a plain function, or an object with a process method"
             )
         places = {"after": system.after, "before": system.before, "replace": system.replace}
         given = {where: anchor for where, anchor in places.items() if anchor is not None}

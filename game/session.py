@@ -21,7 +21,7 @@ from highground.game.view import View
 
 
 class Session:
-    """One match. A call that fails leaves it as it was before the step that failed.
+    """One match. A call that fails leaves it as it was before the pick that failed.
 
     Sessions share nothing that changes, so each may run on a thread of its own.
     """
@@ -29,6 +29,8 @@ class Session:
     _settled: Checkpoint  # The match as the last call left it.
 
     def __init__(self, setup: Setup) -> None:
+        if not isinstance(setup, Setup):
+            raise InputError(f"a session is made from a Setup: Session(Setup({setup!r:.40}))")
         players, systems = setup.cast()
         runner = Runner(setup.game.for_seed(setup.seed), setup.seed)
         for system in systems:
@@ -90,10 +92,10 @@ class Session:
                 self._expire_view()
                 runner.run_pass(pick, context)
                 runner.settle(context)
+                self._settled = runner.checkpoint()
                 if words[STEP] != step or words[REASON] or self._waits_for_human():
                     break
                 pick = None
-            self._settled = runner.checkpoint()
         except BaseException:
             self._expire_view()
             runner.rewind(self._settled)
@@ -113,7 +115,7 @@ class Session:
             else:
                 world._locked = True
                 pick = player.policy.choose(self._current_view())
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise failure(f"{self._whose(side)} at step {self.steps + 1}", error) from error
         finally:
             world._locked = False
@@ -289,6 +291,14 @@ class Session:
         twin._start(self.scenario, self.seed, self.rules_version, runner, players)
         twin.missing, twin._settled = self.missing, runner.checkpoint()
         return twin
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return self.clone()
+
+    __copy__ = __deepcopy__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise InputError("a session is not pickled: send to_bytes(), and use Session.from_bytes")
 
     def to_bytes(self) -> bytes:
         self._ready_to_play()

@@ -80,9 +80,10 @@ class Setup:
         with located(path):
             rules = _ruleset(ruleset or document.get("ruleset"))
             _check_keys(document, rules)
+            default_seed = checked_seed(document.get("seed", 0))
         _check_keys(changes, rules)
         theirs = {key: value for key, value in document.items() if key not in _OWN_KEYS}
-        seed = checked_seed(document.get("seed", 0) if seed is None else seed)
+        seed = default_seed if seed is None else checked_seed(seed)
         try:
             game = game_for(rules, rules.resolve(theirs, path.parent, changes))
             game.for_seed(seed)

@@ -8,7 +8,9 @@ the user hands in, and calls no constructor but a policy's.
 
 import collections
 import enum
+import pathlib
 import random
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import BuiltinFunctionType
@@ -33,7 +35,6 @@ _GENERATORS = {
     name: getattr(np.random, name) for name in ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 }
 _HEAP_TYPE = 1 << 9  # In `type.__flags__`: the class was made at run time.
-_NOT_USERS = ("highground.", "_thread", "_io")
 
 
 @dataclass
@@ -76,6 +77,8 @@ def _encode(value: Any, place: str, seen: dict[str, type]) -> Any:
         return [name, each(value), each(value.values()), value.default_factory.__name__]
     if (kind is np.ndarray or isinstance(value, np.generic)) and not value.dtype.hasobject:
         return _encode_numpy(value, place, seen)
+    if isinstance(value, pathlib.Path):
+        return ["Path", value.as_posix()]
     if kind is random.Random:
         return [name, _encode(value.getstate(), place, seen)]
     if kind is np.random.Generator:
@@ -105,16 +108,17 @@ def _registered(kind: type, place: str, seen: dict[str, type]) -> str:
 def _encode_own(value: Any, place: str, seen: dict[str, type]) -> Any:
     kind, name = type(value), type(value).__name__
     if kind.__module__.startswith("highground.") and isinstance(value, enum.IntEnum):
-        return int(value)
+        return ["ours", kind.__module__, name, int(value)]
     is_named_tuple = isinstance(value, tuple) and hasattr(kind, "_fields")
     # Only then is all of its state in its attributes. An extension type has a `__new__` in C.
     is_plain_object = not callable(value) and not any(
         isinstance(vars(base).get("__new__"), BuiltinFunctionType)
-        or base.__module__.startswith(_NOT_USERS)
+        or base.__module__.startswith("highground.")
         or not base.__flags__ & _HEAP_TYPE
         for base in kind.__mro__[:-1]
     )
-    if not (is_plain_object or is_named_tuple or isinstance(value, enum.Enum)):
+    is_standard = kind.__module__.partition(".")[0] in sys.stdlib_module_names - {"__main__"}
+    if is_standard or not (is_plain_object or is_named_tuple or isinstance(value, enum.Enum)):
         raise InputError(
             f"{place} cannot be saved: it holds a {name}. Keep numbers, text, collections, "
             "numpy arrays and objects of your own classes there"
@@ -161,6 +165,12 @@ def _decode(encoded: Any, find_class: ClassFinder) -> Any:
             else:
                 array = np.frombuffer(content, str(dtype)).reshape(shape).copy()
             return array if tag == "array" else array[()]
+        case ["Path", str(text)]:
+            return pathlib.Path(text)
+        case ["ours", str(module), str(name), int(number)] if module.startswith("highground."):
+            kind = vars(sys.modules[module])[name]
+            if issubclass(kind, enum.IntEnum):
+                return kind(number)
         case ["Random", state]:
             generator = random.Random(0)
             generator.setstate(one(state))

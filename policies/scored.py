@@ -39,6 +39,16 @@ class Scored(CompiledPolicy):
     def __init__(self, aggression: float = 0.75) -> None:
         self.aggression = float(_AGGRESSION.checked(aggression, "aggression"))
 
+    def __init_subclass__(cls) -> None:
+        """`aggression = 0.2` in a subclass's body is its default."""
+        if "aggression" in vars(cls) and "__init__" not in vars(cls):
+            inherited = cls.__init__
+
+            def start(self: Scored, aggression: float = cls.aggression) -> None:
+                inherited(self, aggression)
+
+            cls.__init__ = start  # type: ignore[method-assign]
+
     def parameters(self) -> dict[str, Any]:
         given = super().parameters()
         return given | {"aggression": self.aggression} if "aggression" in given else given

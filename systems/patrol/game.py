@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from highground.game.errors import InputError, unknown
-from highground.game.inputs import Document, convert, located, toml_files
+from highground.game.inputs import Document, convert, entry_of, located, toml_files
 from highground.game.records import allocate
 from highground.game.ruleset import Game, Ruleset
 from highground.game.state import SIDES
@@ -24,7 +24,7 @@ from highground.systems.patrol.movement import movement
 from highground.systems.patrol.navigator import Navigator
 from highground.systems.patrol.options import offer
 from highground.systems.patrol.orders import orders
-from highground.systems.patrol.placement import STARTS, Finder, Spot
+from highground.systems.patrol.placement import FOUND, STARTS, Finder, Spot
 from highground.systems.patrol.planner import planner_named
 from highground.systems.patrol.prepare import fill_land
 from highground.systems.patrol.rules import ByCover, Rules
@@ -70,9 +70,10 @@ class Patrol(Game):
                 "law": int(law_named(parts.rules.get("law", ""))),
             }
         self.rules = Rules.frozen(parts.rules | named, "rules")
-        self._weapons = {
-            name: Weapon.frozen(values, f"weapons.{name}") for name, values in parts.weapons.items()
-        }
+        self._weapons = {}
+        for name, values in parts.weapons.items():
+            with entry_of("weapons", name, parts.weapons):
+                self._weapons[name] = Weapon.frozen(values, "weapon")
         self.rosters = {"a": parts.roster_a, "b": parts.roster_b}
         self._check_forces()
         self._latest: tuple[int, Game] | None = None
@@ -139,7 +140,7 @@ class Patrol(Game):
             )
         self.objectives = {}
         for name, entry in parts.objectives.items():
-            with located(f"objectives.{name}"):
+            with entry_of("objectives", name, (*parts.objectives, *FOUND)):
                 zone = convert(entry, Objective)
                 x, y = finder.named(zone.at) if isinstance(zone.at, str) else zone.at
                 if not (0 <= x <= self.terrain.width - 1 and 0 <= y <= self.terrain.height - 1):
@@ -194,11 +195,12 @@ class Patrol(Game):
         finder = Finder(self.terrain, theatre)
         insides: list[Spot] = []
         posts: dict[Spot, bool] = {}
+        spawns = [place for places in self.spawns for place in places]
         for zone, (centre, radius_m) in enumerate(self.objectives.values()):
             theatre.radii[zone] = radius_m / self.terrain.cell_m
-            inside = finder.inside(centre, radius_m / self.terrain.cell_m)
-            insides += inside
-            posts |= finder.posts(inside, theatre.vulnerable)
+            for inside in finder.inside(centre, radius_m / self.terrain.cell_m, spawns):
+                insides += inside
+                posts |= finder.posts(inside, theatre.vulnerable)
         theatre.post_orders[: len(posts)] = [
             Order.OBSERVE if is_op else Order.MARCH for is_op in posts.values()
         ]

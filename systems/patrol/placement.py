@@ -1,6 +1,7 @@
 """Places that the walking rules find on any terrain: starts, objectives, and points in a zone."""
 
 import functools
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 
 from highground.game.errors import InputError, unknown
 from highground.maps import Terrain
-from highground.systems.patrol.land import COARSE
+from highground.systems.patrol.land import COARSE, FINE
+from highground.systems.patrol.theatre import GOALS_PER_ZONE, REGIONS_PER_ZONE
 from highground.systems.patrol.travel import travel_field
 
 Spot = tuple[float, float]
@@ -40,6 +42,8 @@ class Finder:
 
     def named(self, name: str) -> Spot:
         name = name.lower()
+        if point := re.fullmatch(r"(\d+\.?\d*) *, *(\d+\.?\d*)", name):
+            return float(point[1]), float(point[2])
         if name in self.terrain.landmarks:
             column, row = self.terrain.landmarks[name]
             return float(column), float(row)
@@ -49,11 +53,22 @@ class Finder:
             return self._objectives[FOUND.index(name)]
         raise unknown("landmark", name, (*self.terrain.landmarks, *STARTS, *FOUND))
 
-    def _seconds_from(self, spot: Spot) -> NDArray[np.float64]:
-        field: Any = np.empty(self._grid.nodes, np.float32)
+    def _field(self, level: int, spot: Spot) -> Any:
+        field: Any = np.empty(self._land.grids[level].nodes, np.float32)
         self._search.xs[0], self._search.ys[0] = spot
-        travel_field(self._land, self._search, COARSE, 1, True, field)
-        return self._blocks(field).astype(np.float64)
+        travel_field(self._land, self._search, level, 1, True, field)
+        return field
+
+    def _seconds_from(self, spot: Spot) -> NDArray[np.float64]:
+        """By block. Where blocks lose the way, as in a maze, it is worked out cell by cell."""
+        stride, seconds = int(self._grid.stride), self._blocks(self._field(COARSE, spot))
+        reachable = self.regions[::stride, ::stride] == self._region_of(spot)
+        if np.isfinite(seconds[reachable]).sum() < 0.9 * reachable.sum():
+            seconds = self._cells(self._field(FINE, spot))
+            seconds[self._cells(self._land.joined) >> COARSE & 1 == 0] = np.inf
+            for axis, size in enumerate(seconds.shape):
+                seconds = np.minimum.reduceat(seconds, range(0, size, stride), axis)
+        return seconds.astype(np.float64)
 
     @functools.cached_property
     def _heights(self) -> NDArray[np.float64]:
@@ -66,7 +81,9 @@ class Finder:
         block = np.s_[top : top + stride, left : left + stride]
         rows, columns = np.nonzero(self._cells(self._land.joined)[block] >> COARSE & 1)
         if not len(rows) or merit.max() == -np.inf:
-            raise InputError("there is too little passable ground to place the sides on")
+            raise InputError(
+                "there is too little passable ground to place the sides on; give spawns and objectives"
+            )
         off_middle = np.abs(2 * rows + 1 - stride) + np.abs(2 * columns + 1 - stride)
         pick = (
             self.terrain.heights[block][rows, columns].argmax() if highest else off_middle.argmin()
@@ -97,8 +114,12 @@ class Finder:
 
     def _far_from(self, spot: Spot) -> Spot:
         seconds = self._seconds_from(spot)
-        rise_m = self._heights - self.terrain.heights[round(spot[1]), round(spot[0])]
-        return self._best(np.where(seconds <= _MARCH_S, seconds - 3 * np.abs(rise_m), -np.inf))
+        rise_m = self._heights - self.terrain.heights[_cell(spot)]
+        is_other = np.isfinite(seconds) & (seconds > 0)
+        in_range = is_other & (
+            seconds <= max(_MARCH_S, seconds.min(where=is_other, initial=np.inf))
+        )
+        return self._best(np.where(in_range, seconds - 3 * np.abs(rise_m), -np.inf))
 
     @functools.cached_property
     def _objectives(self) -> list[Spot]:
@@ -125,23 +146,45 @@ class Finder:
             spots.append(self._best(merit, highest=True))
         return spots
 
-    def inside(self, centre: Spot, radius: float) -> list[Spot]:
-        """Up to 64 passable cells spread over a zone, the nearest to its centre first."""
+    def inside(self, centre: Spot, radius: float, spawns: Sequence[Spot]) -> list[list[Spot]]:
+        """Points spread over a zone, nearest its centre first, for each region that it spans.
+
+        If it spans too many, those that squads start in come first.
+        """
         x, y = centre
         left, top = max(0, int(x - radius)), max(0, int(y - radius))
-        window = self.regions[top : int(y + radius) + 2, left : int(x + radius) + 2]
-        rows, columns = np.nonzero(window)
-        across, down = left + columns - x, top + rows - y
-        squares = across * across + down * down
+        rows, columns = np.nonzero(
+            self.regions[top : int(y + radius) + 2, left : int(x + radius) + 2]
+        )
+        rows, columns = rows + top, columns + left
+        squares = (columns - x) * (columns - x) + (rows - y) * (rows - y)
         order = np.argsort(squares, kind="stable")[: int((squares <= radius * radius).sum())]
-        order = order[:: max(1, -(-len(order) // 64))]
-        return [(float(left + columns[index]), float(top + rows[index])) for index in order]
+        if not len(order):  # It is smaller than a cell.
+            return [[centre]] if self._region_of(centre) else []
+        regions, homes = (
+            self.regions[rows[order], columns[order]],
+            set(map(self._region_of, spawns)),
+        )
+        kept = sorted(dict.fromkeys(regions.tolist()), key=lambda region: region not in homes)
+        kept, parts = kept[:REGIONS_PER_ZONE], []
+        for region in kept:
+            cells = order[regions == region]
+            cells = cells[:: -(-len(cells) // (GOALS_PER_ZONE // len(kept)))]
+            parts.append([(float(columns[cell]), float(rows[cell])) for cell in cells])
+        return parts
+
+    def _region_of(self, spot: Spot) -> int:
+        return int(self.regions[_cell(spot)])
 
     def posts(self, inside: Sequence[Spot], vulnerable: Any) -> Iterator[tuple[Spot, bool]]:
         """Of a zone's inner cells: the most central, the best covered and the highest, an OP."""
         inner = inside[: len(inside) // 2 + 1]
-        if inner:
-            cells = [(int(y), int(x)) for x, y in inner]
-            yield inner[0], False
-            yield inner[int(np.argmin([vulnerable[self.terrain.cover[c]] for c in cells]))], False
-            yield inner[int(np.argmax([self.terrain.heights[cell] for cell in cells]))], True
+        cells = list(map(_cell, inner))
+        yield inner[0], False
+        yield inner[int(np.argmin([vulnerable[self.terrain.cover[c]] for c in cells]))], False
+        yield inner[int(np.argmax([self.terrain.heights[cell] for cell in cells]))], True
+
+
+def _cell(spot: Spot) -> tuple[int, int]:
+    """As an index, [row, column]."""
+    return int(spot[1] + 0.5), int(spot[0] + 0.5)

@@ -12,7 +12,7 @@ from highground.systems.shelf import Shelf
 # The policies' travel fields have about this many nodes a side, and never more than the second.
 FIELD_SIDE, MAX_FIELD_SIDE = 48, 130
 FIELD_ROWS = 1024
-GOALS_PER_ZONE = 64
+GOALS_PER_ZONE, REGIONS_PER_ZONE = 64, 4
 
 
 class Spots(Record):
@@ -29,7 +29,7 @@ class Theatre(Record):
     centres: Spots  # Of the zones. They may be impassable.
     insides: Spots  # Passable points all over the zones.
     posts: Spots  # The few of those that squads are offered.
-    post_orders: Array[int] = array(3 * MAX_ZONES)
+    post_orders: Array[int] = array(3 * REGIONS_PER_ZONE * MAX_ZONES)
     homes: Spots  # Where each side withdraws to.
     prospects: Prospects
     shelf: Shelf

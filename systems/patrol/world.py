@@ -52,9 +52,9 @@ class PatrolWorld(World):
     def squad(self, callsign: str) -> Squad:
         """One squad, such as "A1"."""
         squads = self.squads()
-        if callsign.upper() not in squads:
+        if str(callsign).upper() not in squads:
             raise InputError(f"there is no squad {callsign!r}; there are {', '.join(squads)}")
-        return squads[callsign.upper()]
+        return squads[str(callsign).upper()]
 
     def soldiers(self, callsign: str) -> list[Soldier]:
         """A squad's soldiers in file, the leader first."""

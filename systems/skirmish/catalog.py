@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from highground.game.errors import InputError, unknown
-from highground.game.inputs import convert, located
+from highground.game.inputs import convert, entry_of
 from highground.systems.skirmish.arena import MAX_RANGE
 from highground.systems.skirmish.components import MAX_HEALTH, MAX_MOVE, MAX_WEAPONS
 
@@ -86,6 +86,6 @@ class Catalog:
 def _each(section: str, entries: Mapping[str, Any], kind: type[T]) -> dict[str, T]:
     checked = {}
     for name, entry in entries.items():
-        with located(f"{section}.{name}"):
+        with entry_of(section, name, entries):
             checked[name] = convert(entry, kind)
     return checked

@@ -113,7 +113,8 @@ def _offer_reactions(match: Match, arena: Arena, unit: Unit) -> None:
     match.decision.side = reactor.callsign.side
     mount, defending = melee_mount(arena, reactor), match.turn.phase == Phase.DEFENCE
     _add(match, arena, Act.PARRY.value if defending else Act.HOLD.value, unit, mount)
-    if can_riposte(arena, reactor):
+    strikes = arena.rules.counter_strikes if defending else arena.rules.free_strikes
+    if can_riposte(arena, reactor, strikes):
         _add(match, arena, Act.COUNTER.value if defending else Act.FREE_STRIKE.value, unit, mount)
 
 

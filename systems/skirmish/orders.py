@@ -30,7 +30,7 @@ def _leave(match: Match, arena: Arena, unit: Unit) -> None:
             and enemy.callsign.side != unit.callsign.side
             and enemy.id > turn.other
             and hex_distance(arena, cell, turn.destination) > 1
-            and can_riposte(arena, enemy)
+            and can_riposte(arena, enemy, arena.rules.free_strikes)
         ):
             turn.other, turn.phase = enemy.id, Phase.FREE_STRIKE
             return
@@ -56,6 +56,13 @@ def _choose_action(match: Match, option: Option) -> None:
 
 @kernel
 def orders(match: Match, arena: Arena) -> None:
+    _take_pick(match, arena)
+    if match.turn.work.end_activation:
+        match.turn.phase = Phase.UNIT
+
+
+@helper
+def _take_pick(match: Match, arena: Arena) -> None:
     turn, work = match.turn, match.turn.work
     option = match.options[match.decision.pick]
     match.clock.step = match.clock.decisions

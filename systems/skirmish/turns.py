@@ -4,7 +4,7 @@ from highground.game.jit import helper, kernel
 from highground.game.state import finish_if_wiped, finish_on_points
 from highground.systems.skirmish.arena import Arena
 from highground.systems.skirmish.events import Event, report
-from highground.systems.skirmish.state import Match, Phase
+from highground.systems.skirmish.state import Match
 from highground.systems.skirmish.units import cell_of
 
 
@@ -60,7 +60,7 @@ def turns(match: Match, arena: Arena) -> None:
     for row in range(match.units.count):
         standing |= 1 << match.units.rows[row].callsign.side
     if not finish_if_wiped(match, standing) and turn.work.end_activation:
-        turn.phase, waiting = Phase.UNIT, _sides_waiting(match)
+        waiting = _sides_waiting(match)
         if waiting == 0:
             _end_round(match, arena)
         elif waiting & (1 << (1 - turn.side)):

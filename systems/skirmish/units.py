@@ -87,5 +87,5 @@ def shots_of(unit: Unit, full: int) -> int:
 
 
 @helper
-def can_riposte(arena: Arena, unit: Unit) -> bool:
-    return unit.status.ripostes < arena.rules.ripostes
+def can_riposte(arena: Arena, unit: Unit, strikes: int) -> bool:
+    return strikes > 0 and unit.status.ripostes < arena.rules.ripostes

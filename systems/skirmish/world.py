@@ -85,9 +85,9 @@ class SkirmishWorld(World):
     def unit(self, callsign: str) -> Unit:
         """One unit, such as "B1"."""
         units = self.units()
-        if callsign.upper() not in units:
+        if str(callsign).upper() not in units:
             raise InputError(f"there is no unit {callsign!r}; there are {', '.join(units)}")
-        return units[callsign.upper()]
+        return units[str(callsign).upper()]
 
     def spawn(self, chassis: str, side: str, at: Hex) -> int:
         """Put a new unit from the catalog on a free hex, and return its id."""

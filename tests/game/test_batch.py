@@ -98,9 +98,7 @@ def test_a_policy_from_a_file_reaches_the_workers(tmp_path):
         "        return len(view.options) - 1\n"
     )
     setup = Setup(a=f"{tmp_path}/bot.py:Last", rules={"rounds": 2})
-    assert (
-        run_batch(setup, range(10), threads=2) == run_batch(setup, range(10), threads=1)
-    ).all()
+    assert (run_batch(setup, range(10), threads=2) == run_batch(setup, range(10), threads=1)).all()
 
 
 def test_a_failure_in_a_worker_is_an_error_that_says_what_happened():

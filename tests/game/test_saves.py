@@ -1,5 +1,6 @@
 import contextlib
 import copy
+import dataclasses
 import os
 import random
 import sys
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from highground.game import HighgroundError, InputError, Policy, Session, Setup, System, replay
 from highground.game.savefile import MAX_SAVE_BYTES, seal
 from highground.policies import SafeApproach
+from highground.systems.skirmish import Act
 from highground.tools.cli.report import account
 from support import numbers, oddities, places
 
@@ -75,6 +77,38 @@ def test_a_late_save_keeps_the_dice_and_each_policys_parameters_memory_and_strea
     assert not loaded.finished
     assert loaded.run() == session.run()
     assert loaded.to_bytes() == session.to_bytes()
+
+
+@dataclasses.dataclass
+class Collector(Policy):
+    weights: Path = Path("weights.npy")
+    seen: list = dataclasses.field(default_factory=list)
+
+    def choose(self, view):
+        self.seen.append(Act(view.options["act"][-1]))
+        return len(self.seen) % len(view.options)
+
+
+class Forwarding(SafeApproach):
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+
+
+class Timid(SafeApproach):
+    aggression = 0.1
+
+
+@pytest.mark.parametrize(
+    "policy", [Collector(), Collector(Path("x"), [1]), Forwarding(0.1), Timid()]
+)
+def test_parameters_survive_however_they_are_declared_and_passed(policy):
+    session = late_save(20, a=policy)
+    loaded = Session.from_bytes(session.to_bytes(), [type(policy)])
+    assert loaded.run() == session.run()
+    if isinstance(policy, Collector):
+        assert repr(loaded.policy("a")) == repr(session.policy("a"))
+    else:
+        assert session.result == late_save(999, a="safeapproach,aggression=0.1").result
 
 
 def test_a_policy_may_hold_other_policies():

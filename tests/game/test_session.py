@@ -1,3 +1,4 @@
+import copy
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -94,6 +95,25 @@ def test_a_policy_that_raises_is_named_and_can_be_replaced():
         session.run()
     session.set_policy("b", "safeapproach")
     assert session.run() == Session(Setup()).run()
+
+
+def test_a_policy_that_exits_is_a_failure_and_not_a_success():
+    with pytest.raises(PluginError, match="raised SystemExit"):
+        Session(Setup(a=Picks(lambda view: sys.exit(0)))).run()
+
+
+def test_a_compiled_policy_in_a_match_is_a_fixed_copy():
+    policy = SafeApproach(0.2)
+    session = Session(Setup(a=policy))
+    policy.aggression = 1.0
+    assert session.policies["a"] == "safeapproach,aggression=0.2"
+    with pytest.raises(InputError, match="set_policy"):
+        session.policy("a").aggression = 0.0
+
+
+def test_a_deep_copy_is_a_clone():
+    session = Session(Setup())
+    assert (copy.deepcopy(session).run().finished, session.steps) == (True, 0)
 
 
 def test_ctrl_c_in_the_middle_of_a_step_leaves_the_match_before_it():

@@ -1,8 +1,10 @@
 import collections
 import dataclasses
 import enum
+import logging
 import random
 import threading
+from fractions import Fraction
 from typing import NamedTuple
 
 import msgpack
@@ -78,7 +80,19 @@ def test_a_set_encodes_alike_whatever_its_history():
     assert encode({0, 8, 16}, "it") == encode({16, 8, 0}, "it")
 
 
-@pytest.mark.parametrize("value", [threading.Lock(), len, lambda: 0, np.array([None]), 1j, Plan])
+@pytest.mark.parametrize(
+    "value",
+    [
+        threading.Lock(),
+        len,
+        lambda: 0,
+        np.array([None]),
+        1j,
+        Plan,
+        logging.getLogger(),
+        Fraction(1),
+    ],
+)
 def test_what_cannot_be_saved_is_named(value):
     with pytest.raises(InputError, match=r"it\.via cannot be saved: it holds a"):
         encode(Plan(Mood.CALM, value), "it")

@@ -1,3 +1,4 @@
+import functools
 from dataclasses import dataclass
 
 import esper
@@ -299,8 +300,15 @@ def test_systems_placed_after_the_same_one_run_in_the_order_added():
     assert order == [1, 2]
 
 
-def test_a_match_that_cannot_advance_says_so():
+def test_a_system_whose_state_would_be_lost_is_refused():
+    for system in (Minefield().process, functools.partial(print)):
+        with pytest.raises(InputError, match="holds state that a save would lose"):
+            Setup(systems=[system])
+
+
+@pytest.mark.parametrize("system", ["casualties", "turns"])
+def test_a_match_that_cannot_advance_says_so(system):
     session = Session(Setup())
-    session.add_system(lambda world: None, replace="casualties")
+    session.add_system(lambda world: None, replace=system)
     with pytest.raises(HighgroundError, match="not advancing"):
         session.run()

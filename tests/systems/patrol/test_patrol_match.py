@@ -8,10 +8,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from highground.game import HighgroundError, InputError, Session, Setup, replay, run_batch
+from highground.game import (
+    HighgroundError,
+    InputError,
+    PluginError,
+    Policy,
+    Session,
+    Setup,
+    replay,
+    run_batch,
+)
 from highground.game.savefile import seal
-from highground.maps import Cover, generate_valley
+from highground.maps import Cover, Terrain, generate_valley
 from highground.policies import Baseline, GoalPath, SafeApproach, ZoneGoals
+from highground.systems.patrol import plan_route
 from highground.tools.cli.report import account
 from highground.tools.conformance import check_ruleset
 from ranges import exercise, flat
@@ -79,6 +89,32 @@ def test_places_are_found_fairly_on_bare_ground():
     assert min(heights[int(game.objectives[op][0][1]), 0] for op in ("op_1", "op_2")) > 100
 
 
+def test_the_sides_start_apart_in_a_maze_and_on_huge_cells():
+    walls = [np.s_[(n % 2) * 2 : (n % 2) * 2 + 198, 3 * n + 2] for n in range(60)]
+    for terrain in (flat(200, 200, walls), Terrain.from_heights(np.zeros((50, 50)), 900)):
+        (a,), (b,) = Setup("valley", map=terrain).game.spawns
+        assert plan_route(terrain, a, b).time_s > 1200
+
+
+def test_a_zone_offers_each_side_the_part_that_it_can_reach_however_small():
+    gorge = flat(cover=[(np.s_[:, 40], Cover.RIVER)])
+    coarse = Terrain.from_heights(np.zeros((40, 40)), 90)
+    for terrain, centre in ((gorge, (50, 20)), (coarse, (10.5, 10.5))):
+        view = first_view(terrain, (5, 20), centre, radius_m=60)
+        assert view.options[SafeApproach().choose(view)].zone == 0
+
+
+def test_a_policy_that_raises_leaves_the_match_at_that_squads_decision():
+    class Fails(Policy):
+        def choose(self, view):
+            return 1 // (view.name != "A2")
+
+    session = Session(close_fight(a=Fails()))
+    with pytest.raises(PluginError):
+        session.run()
+    assert session.decision.name == "A2"
+
+
 def first_view(terrain, start, objective, radius_m=40):
     zone = {"goal": {"at": objective, "radius_m": radius_m}}
     session = exercise(terrain, a=start, b=start, objectives=zone)
@@ -130,7 +166,8 @@ def test_a_zone_across_a_gorge_is_near_to_three_policies_and_has_no_route_for_sa
         ({"roster_a": []}, "at least one squad"),
         ({"roster_a": ["rifle"] * 247}, "2008 soldiers"),
         ({"squads.rifle": ["riffle"]}, "squads.rifle: unknown weapon 'riffle'"),
-        ({"weapons.rifle.range_m": 0}, "weapons.rifle.range_m must be from 1"),
+        ({"weapons.rifle.range_m": 0}, "weapons.rifle: weapon.range_m must be from 1"),
+        ({"objectives.middel.radius_m": 9}, "or did you mean objectives.middle?"),
         ({"spawns.a": [900, 3]}, "spawns.a: the spawn 900,3 is off the map"),
         ({"spawns.b": "gait"}, "did you mean 'gate'"),
         ({"objectives.hill.at": [9, 900]}, "objectives.hill: 9,900 is off the 512x512 map"),

@@ -137,6 +137,12 @@ def test_a_free_strike_that_takes_the_legs_stops_the_move():
     pytest.fail("no strike hit the legs")
 
 
+def test_a_reaction_with_no_strikes_is_not_offered():
+    session = in_contact(rules={"free_strikes": 0, "counter_strikes": 0})
+    play(session, (0, 0), "boost", (2, 0), "stay", "attack A1")
+    assert [event["kind"] for event in session.events()][:3] == ["move", "boost", "exchange"]
+
+
 def test_a_unit_has_one_riposte_a_round():
     session = in_contact(**{"chassis.duelist.core": 99})
     play(session, (0, 0), "free strike", "boost", (2, 0), "stay", "hold")

@@ -128,6 +128,7 @@ def test_two_roster_files_may_define_one_name_differently(tmp_path):
         ({"weapons.pistol.bands": [[4, 50], [2, 50]]}, "rising range"),
         ({"weapons.pistol.bands": [[41, 50]]}, "<= 40"),
         ({"weapons.blade.shots": 2}, "a melee weapon has no shots"),
+        ({"weapons.blaed.damage": 5}, "or did you mean weapons.blade?"),
         ({"seed": -1}, "a seed must be from 0"),
         ({"seed": 1.5}, "a seed must be a whole number"),
     ],
