@@ -68,8 +68,11 @@ def lint_terrain(game: Patrol, max_pocket: float = MAX_POCKET) -> TerrainReport:
     finder, cell_m = Finder(game.terrain, game.context), game.terrain.cell_m
     regions = finder.regions
     homes = [{region_at(regions, spawn) for spawn in spawns} for spawns in game.spawns]
+    starts = [spawn for spawns in game.spawns for spawn in spawns]
     zones = {
-        name: {region_at(regions, spot) for spot in finder.inside(centre, radius_m / cell_m)}
+        name: {
+            region_at(regions, part[0]) for part in finder.inside(centre, radius_m / cell_m, starts)
+        }
         for name, (centre, radius_m) in game.objectives.items()
     }
     places = {name: centre for name, (centre, _) in game.objectives.items()}
