@@ -47,6 +47,7 @@ class Player:
                 self.kernel = policy.kernel_for(ruleset)
                 self.settings = [float(value) for value in policy.settings()]
                 playout = policy.playout()
+                self.policy = policy.seated()
             except HighgroundError:
                 raise
             except Exception as error:
@@ -108,7 +109,7 @@ class Player:
             self.name,
             self.installed,
             {
-                key: encode(value, f"the parameter {key} of {self.name}")
+                key: encode(value, f"the parameter {key} of {self.name} (see Policy.parameters)")
                 for key, value in parameters
             },
             encode(self.policy.remember(), f"the memory of {self.name} (see Policy.remember)"),

@@ -29,7 +29,7 @@ class Search(CompiledPolicy):
     ) -> None:
         given = {"simulations": simulations, "width": width, "rounds": rounds}
         self._settings = [_Limits.fields[name].checked(given[name], name) for name in given]
-        self._playout = SafeApproach(aggression)
+        self._aggression = SafeApproach(aggression).aggression
 
     def settings(self) -> Sequence[float]:
         return self._settings
@@ -42,7 +42,7 @@ class Search(CompiledPolicy):
         return choose
 
     def playout(self) -> CompiledPolicy:
-        return self._playout
+        return SafeApproach(self._aggression)
 
     def choose(self, view: View) -> int:
         """Its pick, for a Python policy that wants to leave some decisions to it."""

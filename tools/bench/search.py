@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from highground.game import Setup, run_batch
 from highground.game.state import SIDES
 from highground.maps import Board
+from highground.tools.arenas import generate_board
 from highground.tools.bench.skirmish import BOARDS
 from highground.tools.bench.timing import Figure, Rates, rates
 
@@ -38,9 +39,10 @@ def pair_scores(policy: str, board: str | Board, seeds: Iterable[int]) -> NDArra
 
 
 def _figure(where: str, scores: NDArray[np.float64]) -> Figure:
-    from highground.tools.study.stats import estimate
+    """The name has Student's 95% interval. A pair is one sample."""
+    from scipy import stats
 
-    low, high = estimate(scores).interval
+    low, high = np.clip(stats.ttest_1samp(scores, 0.5).confidence_interval(), 0, 1)
     name = f"search, {where}: {len(scores)} pairs, {low:.1%} to {high:.1%}"
     return Figure(name, 100 * float(scores.mean()), "%", target=70)
 
@@ -55,8 +57,6 @@ def bundled(peers: Path | None) -> Iterator[Figure]:
 
 def generated(peers: Path | None) -> Iterator[Figure]:
     """Each pair has a board of its own."""
-    from highground.tools.arenas import generate_board
-
     seeds = range(_FIRST_SEED, _FIRST_SEED + 2 * _PAIRS)
     scores = [pair_scores("search", generate_board(seed), [seed]) for seed in seeds]
     yield _figure("generated boards", np.concatenate(scores))

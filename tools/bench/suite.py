@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import patrol, skirmish
+from highground.tools.bench import maps, patrol, routes, search, skirmish
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -11,9 +11,16 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "threads": skirmish.threads,
     "session": skirmish.session,
     "plugin": skirmish.plugin,
+    "search": search.speed,
+    "search-bundled": search.bundled,
+    "search-generated": search.generated,
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
+    "large-map": maps.large_map,
+    "climbs": routes.climbs,
+    "terrain-field": routes.fields,
+    "route-size": routes.size,
     "patrol": patrol.batch,
     "patrol-size": patrol.size,
 }
