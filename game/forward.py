@@ -59,11 +59,11 @@ def copy_into(copy: State, source: State, context: Any, model: Model, sample: in
     """Only the world is copied. The dice follow from the stream of the side that is deciding."""
     stream = source.seats[source.decision.side].rng
     moment = mix(stream.key + np.uint64(source.clock.decisions) * GAMMA)
-    spans = model.spans[: 3 * model.span_count].reshape((model.span_count, 3))
-    copy_spans(bytes_of(source), bytes_of(copy), spans)
+    spans: Any = model.spans[: 3 * model.span_count]
+    copy_spans(bytes_of(source), bytes_of(copy), spans.reshape((model.span_count, 3)))
     for side in range(len(SIDES)):
         copy.seats[side] = model.seat
-    seed_streams(copy, np.int64(moment + mix(np.uint64(sample))))
+    seed_streams(copy, moment + mix(np.uint64(sample)))
     copy.reshapes += 1
     call_system(model.kernels[model.kernel_count - 1], copy, context)
 
@@ -87,8 +87,9 @@ def _play_copy(copy: State, context: Any, given: int, decisions: int) -> None:
     model = _model_of(copy)
     if not copy.is_copy:
         raise PluginError("played on the match itself, and not on a copy")
-    kernels, until = model.kernels[: model.kernel_count], copy.clock.decisions + decisions
-    play_on(copy, context, kernels, model.playouts[0:], given, until)
+    kernels: Any = model.kernels[: model.kernel_count]
+    playouts: Any = model.playouts[0:]
+    play_on(copy, context, kernels, playouts, given, int(copy.clock.decisions) + decisions)
 
 
 @helper

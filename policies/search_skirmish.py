@@ -93,7 +93,7 @@ def _play_out(copy: Match, arena: Arena, stop_round: int) -> None:
     while copy.clock.reason == Reason.UNFINISHED and copy.turn.round < stop_round:
         if copy.tally.activations != activations:
             activations = copy.tally.activations
-            copy.dice.draws = (copy.turn.round << 48) + (copy.turn.active << 16)
+            copy.dice.draws = (int(copy.turn.round) << 48) + (int(copy.turn.active) << 16)
         roll_out(copy, arena, 1)
 
 

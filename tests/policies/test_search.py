@@ -30,7 +30,9 @@ def test_a_small_budget_already_beats_safeapproach():
 
 def test_it_takes_a_fall_to_reach_a_zone_where_safeapproach_stays_stranded():
     ground = board(WALLED, ROOF, zones=[(4, 0)])
-    searching, usual = (duel(ground, players=(a, "safeapproach")) for a in ("search", "safeapproach"))
+    searching, usual = (
+        duel(ground, players=(a, "safeapproach")) for a in ("search", "safeapproach")
+    )
     assert (searching.run().winner, searching.result.falls["a"]) == ("a", 1)
     assert (usual.run().winner, usual.result.falls["a"]) == (None, 0)
 
@@ -67,7 +69,8 @@ def test_a_python_policy_that_defers_to_it_plays_its_match():
 
 
 @pytest.mark.parametrize(
-    "wrong", ["simulations=-1", "simulations=1.5", "width=0", "width=65", "rounds=0", "aggression=2"]
+    "wrong",
+    ["simulations=-1", "simulations=1.5", "width=0", "width=65", "rounds=0", "aggression=2"],
 )
 def test_a_parameter_out_of_range_is_refused_by_name(wrong):
     with pytest.raises(InputError, match=wrong.partition("=")[0]):
