@@ -36,7 +36,6 @@ class Marshal(CompiledPolicy):
 
 
 if __name__ == "__main__":
-    for policy in ("safeapproach", Marshal()):
-        rows = run_batch(Setup("quarry", a=policy, roster_a="melee", roster_b="melee"), range(200))
-        name = policy if isinstance(policy, str) else "Marshal"
+    for name, policy in ("safeapproach", "safeapproach"), ("Marshal", Marshal()):
+        rows = run_batch(Setup(a=policy), range(200))
         print(f"{name} wins {(rows['winner'] == 'a').mean():.0%} as side a")
