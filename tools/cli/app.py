@@ -2,7 +2,7 @@
 
 import typer
 
-from highground.tools.cli import bench, catalogue, maps, play, saves
+from highground.tools.cli import bench, catalogue, maps, play, saves, study
 
 app = typer.Typer(
     help="A deterministic tactics engine. Try: highground match",
@@ -18,6 +18,7 @@ app.command()(play.resume)
 app.command()(saves.inspect)
 app.command()(saves.replay)
 app.command("list")(catalogue.list_all)
+app.command()(study.study)
 app.command()(bench.bench)
 
 map_app = typer.Typer(

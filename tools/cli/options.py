@@ -38,10 +38,8 @@ PluginFiles = Annotated[
 ]
 
 
-def make_setup(
-    scenario: str, settings: list[str] | None, systems: list[str] | None, **given: Any
-) -> Setup:
-    """`given` are the options that have a flag of their own."""
+def given_keys(settings: list[str] | None, **given: Any) -> Document:
+    """The scenario keys on a command line. `given` are those that have a flag of their own."""
     keys: Document = {}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
@@ -53,4 +51,10 @@ def make_setup(
             raise InputError(f"--{key.replace('_', '-')} and --set {key} disagree; give one")
     if {"scenario", "self"} & keys.keys():
         raise InputError("--set cannot change the scenario; give that first, with no flag")
-    return Setup(scenario, **{"systems": systems or [], **keys})
+    return keys
+
+
+def make_setup(
+    scenario: str, settings: list[str] | None, systems: list[str] | None, **given: Any
+) -> Setup:
+    return Setup(scenario, **{"systems": systems or [], **given_keys(settings, **given)})
