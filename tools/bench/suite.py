@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import skirmish
+from highground.tools.bench import skirmish, study
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -13,5 +13,7 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
+    "study": study.rate,
+    "million": study.million,
 }
 QUICK = ["batch", "session", "field"]

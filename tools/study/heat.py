@@ -56,7 +56,7 @@ def heat_maps(matches: Matches) -> Iterator[Heat]:
         leg = matchup.leg(0, 0)
         if leg.setup not in keys:
             ground = _ground(_bare(matches, leg), plan.seed)
-            keys[leg.setup] = ground and _fingerprint(ground)
+            keys[leg.setup] = _fingerprint(ground) if ground else None
         if key := keys[leg.setup]:
             groups[key].append(number)
     with contextlib.closing(Crew(matches.timeout)) as crew:

@@ -99,7 +99,8 @@ def sweep(figures: Figures, axis: str) -> Figure:
         places, is_curve = np.array([float(level["value"]) for level in levels]), True
     except ValueError:
         places, is_curve = np.arange(len(levels), dtype=float), False
-    order, handles = np.argsort(places), []
+    order = np.argsort(places)
+    handles: list[Any] = []
     axes.axhline(0.5, color="0.8", linewidth=1)
     for number, (name, ink) in enumerate(zip(names, itertools.cycle(_INKS), strict=False)):
         found = [level["scores"][name] for level in levels]

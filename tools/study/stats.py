@@ -44,8 +44,11 @@ def _shortfall(values: Floats, counts: Floats, mean: float) -> float:
     return float(counts @ np.log1p(best * gaps))
 
 
-def estimate(samples: ArrayLike) -> Estimate:
+def estimate(samples: ArrayLike, reach: float = 1.0) -> Estimate:
     """From independent samples in [0, 1]. NaN is a missing one.
+
+    It allows for unseen samples up to `reach` beyond those seen. One upset moves the mean of
+    many matchups only a little.
 
     >>> score, (low, high) = estimate([1.0] * 100)
     >>> score, round(low, 3), high
@@ -56,7 +59,9 @@ def estimate(samples: ArrayLike) -> Estimate:
     counts, size = tallies.astype(float), int(tallies.sum())
     if not size:
         return Estimate(None, (0.0, 1.0))
-    mean = float(values @ counts / size)
+    score = float(values @ counts / size)
+    least, most = max(float(values[0]) - reach, 0.0), min(float(values[-1]) + reach, 1.0)
+    values, mean = (values - least) / (most - least), (score - least) / (most - least)
     allowed = critical_value(size) ** 2 / 2
 
     def excess(candidate: float) -> float:
@@ -66,7 +71,7 @@ def estimate(samples: ArrayLike) -> Estimate:
         inner, outer = (min(max(place, 1e-9), 1 - 1e-9) for place in (mean, limit))
         return limit if excess(outer) <= 0 else float(scipy.optimize.brentq(excess, inner, outer))
 
-    return Estimate(mean, (bound(0.0), bound(1.0)))
+    return Estimate(score, (least + bound(0) * (most - least), most - (1 - bound(1)) * (most - least)))
 
 
 def critical_value(samples: int) -> float:

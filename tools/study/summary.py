@@ -18,9 +18,7 @@ def summarise(plan: Plan, ledgers: Sequence[Ledger]) -> Document:
     names = list(dict.fromkeys(name for m in plan.matchups for name in (m.one, m.other)))
     pairings = _by_pairing(ledgers)
     matchups = [_matchup(plan, ledger) for ledger in ledgers]
-    overall = (
-        matchups[0] if len(ledgers) == 1 else _head_to_head(ledgers) if len(names) == 2 else {}
-    )
+    overall = _head_to_head(ledgers) if len(names) == 2 else {}
     rated = ratings({pairing: _pooled(group) for pairing, group in pairings.items()})
     return {
         **{key: getattr(plan, key) for key in ("title", "scenario", "ruleset", "rules_version")},
@@ -28,7 +26,7 @@ def summarise(plan: Plan, ledgers: Sequence[Ledger]) -> Document:
         "seed": plan.seed,
         "finished": all(ledger.stop or ledger.played == plan.pairs for ledger in ledgers),
         "contestants": names,
-        **overall,
+        **(matchups[0] if len(matchups) == 1 else overall),
         **_counts(ledgers),
         **_character(plan, ledgers),
         "per_match": _per_match(plan, ledgers),
@@ -61,15 +59,15 @@ def _by_seed(scores: Iterable[Floats]) -> Floats:
     for row in rows:
         sums += np.nan_to_num(row[:length])
         counts += ~np.isnan(row[:length])
-    return np.divide(sums, counts, out=np.full(length, np.nan), where=counts > 0)
+    return sums / np.where(counts, counts, np.nan)
 
 
 def _pooled(ledgers: Iterable[Ledger]) -> Floats:
     return _by_seed(ledger.scores("one") for ledger in ledgers)
 
 
-def _estimate(samples: Floats) -> Document:
-    score, interval = estimate(samples)
+def _estimate(samples: Floats, matchups: int) -> Document:
+    score, interval = estimate(samples, reach=1 / matchups)
     return {"score": score, "interval": list(interval)}
 
 
@@ -82,7 +80,7 @@ def _counts(ledgers: Sequence[Ledger]) -> Document:
 
 
 def _head_to_head(ledgers: Sequence[Ledger]) -> Document:
-    found = _estimate(_pooled(ledgers))
+    found = _estimate(_pooled(ledgers), len(ledgers))
     return {
         **_counts(ledgers),
         "pentanomial": np.sum([ledger.pentanomial for ledger in ledgers], axis=0).tolist(),
@@ -119,7 +117,7 @@ def _character(plan: Plan, ledgers: Sequence[Ledger]) -> Document:
     def balanced(scores: Floats) -> Document:
         """Over two seeds each side goes first once, so neither advantage blurs the other."""
         twos = scores[: len(scores) // 2 * 2].reshape(-1, 2)
-        return _estimate(twos.mean(axis=1) if alternates else scores)
+        return _estimate(twos.mean(axis=1) if alternates else scores, len(ledgers))
 
     totals = _sum(total for ledger in ledgers for total in ledger.totals)
     first = _by_seed(ledger.scores("first") for ledger in ledgers)
@@ -159,12 +157,13 @@ def _per_match(plan: Plan, ledgers: Sequence[Ledger]) -> Document:
     }
 
 
-def _against_the_field(name: str, ledgers: Iterable[Ledger]) -> Floats:
-    return _by_seed(
+def _against_the_field(name: str, ledgers: Iterable[Ledger]) -> Document:
+    scores = [
         ledger.scores("one") if name == ledger.matchup.one else 1 - ledger.scores("one")
         for ledger in ledgers
         if name in (ledger.matchup.one, ledger.matchup.other)
-    )
+    ]
+    return _estimate(_by_seed(scores), len(scores))
 
 
 def _sweeps(plan: Plan, ledgers: Sequence[Ledger], names: Sequence[str]) -> Document:
@@ -177,7 +176,7 @@ def _sweeps(plan: Plan, ledgers: Sequence[Ledger], names: Sequence[str]) -> Docu
         axis: [
             {
                 "value": value,
-                "scores": {name: _estimate(_against_the_field(name, group)) for name in names},
+                "scores": {name: _against_the_field(name, group) for name in names},
                 **_character(plan, group),
                 "per_match": _per_match(plan, group),
             }

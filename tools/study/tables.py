@@ -114,7 +114,7 @@ def overview(figures: Figures) -> Table:
 
 def cells(figures: Figures) -> dict[tuple[str, str], Figures]:
     """The matrix, both ways round."""
-    found = {}
+    found: dict[tuple[str, str], Figures] = {}
     for cell in figures["matrix"]:
         (low, high), score = cell["interval"], cell["score"]
         mirror = {"score": None if score is None else 1 - score, "interval": [1 - high, 1 - low]}
