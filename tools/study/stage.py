@@ -1,10 +1,13 @@
 """Playing one leg's matches in this thread, whoever supervises it."""
 
+import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgpack
+import numba
 import numpy as np
+from numba.extending import typeof_impl
 
 from highground.game import HighgroundError, Session, Setup, run_batch
 from highground.game.jit import is_kernel
@@ -21,6 +24,15 @@ from highground.tools.study.sources import Source, realise
 Mark = tuple[str, float, float]  # A kind of event, and its column and row.
 DEATHS, STALLS = ("destroyed", "kia"), ("stall",)
 _LEGS_KEPT = 4  # Those of one matchup. Each holds its map's caches.
+
+
+_numba_type = functools.cache(lambda dtype, aligned: numba.from_dtype(dtype))
+
+
+@typeof_impl.register(np.void)  # type: ignore[untyped-decorator]
+def _type_of_record(record: np.void, _: object) -> Any:
+    """numba would work it out afresh, which takes 35 ms for each `Loop`, and a grid makes many."""
+    return _numba_type(record.dtype, record.dtype.isalignedstruct)
 
 
 class Job(NamedTuple):

@@ -71,7 +71,9 @@ def estimate(samples: ArrayLike, reach: float = 1.0) -> Estimate:
         inner, outer = (min(max(place, 1e-9), 1 - 1e-9) for place in (mean, limit))
         return limit if excess(outer) <= 0 else float(scipy.optimize.brentq(excess, inner, outer))
 
-    return Estimate(score, (least + bound(0) * (most - least), most - (1 - bound(1)) * (most - least)))
+    return Estimate(
+        score, (least + bound(0) * (most - least), most - (1 - bound(1)) * (most - least))
+    )
 
 
 def critical_value(samples: int) -> float:
