@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from numba.extending import typeof_impl
 
-from highground.game import HighgroundError, Session, Setup, run_batch
+from highground.game import CompiledPolicy, HighgroundError, Session, Setup, run_batch
 from highground.game.jit import is_kernel
 from highground.game.loop import Loop
 from highground.game.player import Player
@@ -55,11 +55,12 @@ class Job(NamedTuple):
     @property
     def is_built_in(self) -> bool:
         """Whether it is all our own compiled code, which is trusted to come back."""
-        return not (self.systems or self.sources) and all(
-            POLICIES.entries[code.name].module.startswith("highground.")
-            and Player.of(code.spec, self.ruleset).kernel is not None
-            for code in self.leg.policies
-        )
+        return not (self.systems or self.sources) and all(map(_is_ours, self.leg.policies))
+
+
+def _is_ours(policy: Code) -> bool:
+    kind = POLICIES.load(policy.name)
+    return kind.__module__.startswith("highground.") and issubclass(kind, CompiledPolicy)
 
 
 class StoredSetup(Setup):

@@ -40,7 +40,7 @@ def _shortfall(values: Floats, counts: Floats, mean: float) -> float:
     elif slope(low) <= 0:
         best = low
     else:
-        best = scipy.optimize.brentq(slope, low, high, maxiter=500)
+        best = scipy.optimize.brentq(slope, low, high, xtol=1e-8, maxiter=500)
     return float(counts @ np.log1p(best * gaps))
 
 
@@ -69,7 +69,9 @@ def estimate(samples: ArrayLike, reach: float = 1.0) -> Estimate:
 
     def bound(limit: float) -> float:
         inner, outer = (min(max(place, 1e-9), 1 - 1e-9) for place in (mean, limit))
-        return limit if excess(outer) <= 0 else float(scipy.optimize.brentq(excess, inner, outer))
+        if excess(outer) <= 0:
+            return limit
+        return float(scipy.optimize.brentq(excess, inner, outer, xtol=1e-7))
 
     return Estimate(
         score, (least + bound(0) * (most - least), most - (1 - bound(1)) * (most - least))
