@@ -3,16 +3,20 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import patrol, skirmish, study
+from highground.tools.bench import patrol, routes, skirmish, study
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "batch": skirmish.batch,
     "threads": skirmish.threads,
     "session": skirmish.session,
+    "plugin": skirmish.plugin,
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
+    "climbs": routes.climbs,
+    "terrain-field": routes.fields,
+    "route-size": routes.size,
     "patrol": patrol.batch,
     "patrol-size": patrol.size,
     "study": study.rate,
