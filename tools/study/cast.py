@@ -38,7 +38,9 @@ class Cast:
         if player.policy is None:
             raise InputError("a study cannot wait for a human; name a policy")
         if player.installed and type(player.policy).__module__.startswith("highground."):
-            return self._sources.add_text(player.describe())  # With its defaults, for the record.
+            text = player.describe()  # With its defaults, for the record.
+            if Player.of(text, self._ruleset).kernel is player.kernel:  # Or it has terms added.
+                return self._sources.add_text(text)
         if isinstance(policy, str):
             return self._sources.add_text(policy)
         return self._sources.add_object(player.policy)

@@ -71,8 +71,9 @@ def heat_maps(matches: Matches) -> Iterator[Heat]:
             ground = _ground(setup, rows[0]["seed"])
             assert ground is not None
             name = matches.matchup(rows[0]).conditions.get("map", ground.name)
-            seed = f", seed {rows[0]['seed']}" if is_seeded else ""
-            yield Heat(ground, f"{name}{seed}: {len(rows)} matches", marks)
+            if is_seeded:
+                name = f"The terrain of seed {rows[0]['seed']}"
+            yield Heat(ground, f"{name}: {len(rows)} matches", marks)
 
 
 def _sample(matches: Matches, matchups: list[int], one_seed: bool) -> list[Document]:

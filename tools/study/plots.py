@@ -56,6 +56,7 @@ def _short(label: str) -> str:
 def pentanomial(figures: Figures) -> Figure:
     figure, axes = _axes(5, 2.8)
     axes.bar_label(axes.bar(range(5), figures["pentanomial"], color=_INKS[0]), fmt="{:,.0f}")
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.set_xticks(range(5), ["0", "½", "1", "1½", "2"])
     axes.set(xlabel=f"wins of {_short(figures['contestants'][0])} in a pair", ylabel="pairs")
     return figure

@@ -1,5 +1,6 @@
 """A study as its author states it, in Python or in a TOML file."""
 
+import difflib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -105,12 +106,15 @@ class Study(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
 
 
 def is_study_file(path: Path) -> bool:
-    """Whether it has a key that a study has, and a scenario does not."""
+    """Whether it has a key, perhaps misspelt, that a study has and a scenario does not."""
     if not path.is_file():
         return False
     document = read_toml(path)
-    own = set(Study.__struct_fields__) - {*AXIS_OF, "rosters"}
-    return bool(own & document.keys()) or isinstance(document.get("rosters"), list)
+    shared = {*AXIS_OF, "rosters"}
+    own = set(Study.__struct_fields__) - shared
+    return isinstance(document.get("rosters"), list) or any(
+        difflib.get_close_matches(key, own, cutoff=0.8) for key in document.keys() - shared
+    )
 
 
 def dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -98,7 +98,7 @@ def overview(figures: Figures) -> Table:
         rows += [
             (f"Score of {figures['contestants'][0]}", estimate(figures)),
             ("Elo", _elo(figures["elo"], figures["elo_interval"])),
-            ("Pairs by wins: 0, 0.5, 1, 1.5, 2", "  ".join(map(str, figures["pentanomial"]))),
+            ("Pairs by wins: 0, 0.5, 1, 1.5, 2", ", ".join(map(str, figures["pentanomial"]))),
         ]
     if test := figures.get("sprt"):
         rows.append((f"SPRT of {test['elo0']:g} against {test['elo1']:g} Elo", _test(test)))

@@ -143,7 +143,7 @@ def test_patrols_are_studied_across_planners():
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ('pairs = 2\npolices = ["random"]', "unknown key 'polices'; did you mean 'policies'?"),
+        ('polices = ["random"]', "unknown key 'polices'; did you mean 'policies'?"),
         ('policies = ["baselin", "random"]', "did you mean 'baseline'?"),
         ('maps = ["foundry", "quary"]', "did you mean 'quarry'?"),
         ("parameters.agression = [0, 1]", "did you mean 'aggression'?"),
