@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import NamedTuple
 
-from highground.tools.study.blocks import Block, play_block
+from highground.tools.study.blocks import Block
 from highground.tools.study.ledger import Ledger
 from highground.tools.study.plan import Code
 from highground.tools.study.pools import Pool
@@ -74,7 +74,7 @@ class Dispatcher:
             while start < self._pairs and ledger.stop is None:
                 stop = min(start + self._sizes.get(self._players(number), 1), self._pairs)
                 block = self._block_of(number)._replace(pairs=range(start, stop))
-                yield _Sent(number, self._pool.executor.submit(play_block, block))
+                yield _Sent(number, self._pool.submit(block))
                 start = stop
 
     def _players(self, matchup: int) -> tuple[Code, Code]:

@@ -11,9 +11,9 @@ from highground.tools.study.plan import Code, Leg, Matchup
 from highground.tools.study.rows import ERROR, sided
 from highground.tools.study.sources import Sources
 from highground.tools.study.stage import Job, StoredSetup
-from highground.tools.study.store import Store, quoted
+from highground.tools.study.store import Store
 
-_EACH_KIND = 3
+_EACH_KIND = 2
 _FAILURES = 6
 
 
@@ -82,35 +82,35 @@ class Matches:
 
     def suspicious(self) -> Iterator[tuple[str, Document]]:
         """Failures, then the extremes of what should be rare: why each is here, and its row."""
-        select, seen = self.store.select, set()
-        kinds = (
+        each_message = (
             'WHERE "match" IN (SELECT min("match") FROM matches WHERE error IS NOT NULL '
             "GROUP BY error ORDER BY 1 LIMIT ?)"
         )
-        for row in select(kinds, _FAILURES):
+        for row in self.store.select(each_message, _FAILURES):
             yield row["error"], row
-        counted = sided(self.store.plan.tally)
-        for name in (name for name in ("stranded", "stalls", "falls") if name in counted):
-            both = f"{quoted(name + '_a')} + {quoted(name + '_b')}"
-            for row in self._extremes(f"{both} > 0", f"max({both})", "DESC"):
-                if row["match"] not in seen:
-                    seen.add(row["match"])
-                    yield f"{name}: A {row[name + '_a']}, B {row[name + '_b']}", row
-        if {"score", "kills"} <= set(counted):
-            idle = "score_a + score_b + kills_a + kills_b = 0"
-            for row in self._extremes(idle, 'min("match")', "ASC"):
-                yield "no points and no kills", row
-        for row in self._extremes("reason = 'wipe'", "min(steps)", "ASC")[:1]:
-            yield f"the quickest wipe: {row['steps']} steps", row
+        seen: set[int] = set()
+        for why, condition, badness in _suspicions(sided(self.store.plan.tally)):
+            # The worst of each matchup. Beside max, SQLite gives that same row's number.
+            worst = self.store.select(
+                f'JOIN (SELECT "match", max({badness}) AS badness FROM matches '
+                f'WHERE error IS NULL AND {condition} GROUP BY matchup) USING ("match") '
+                'ORDER BY badness DESC, "match" LIMIT ?',
+                _EACH_KIND + len(seen),
+            )
+            for row in [row for row in worst if row["match"] not in seen][:_EACH_KIND]:
+                seen.add(row["match"])
+                yield why.format_map(row), row
 
-    def _extremes(self, condition: str, extreme: str, order: str) -> list[Document]:
-        """One row at most from each matchup. Beside min or max, SQLite gives that row's number."""
-        return self.store.select(
-            f'JOIN (SELECT "match", {extreme} AS extreme FROM matches '
-            f'WHERE error IS NULL AND {condition} GROUP BY matchup) USING ("match") '
-            f'ORDER BY extreme {order}, "match" LIMIT ?',
-            _EACH_KIND,
-        )
+
+def _suspicions(counted: list[str]) -> Iterator[tuple[str, str, str]]:
+    """Each as words to fill from a row, then in SQL which rows it fits and how bad each is."""
+    for name in ("stranded", "stalls", "falls"):
+        if name in counted:
+            both = f"{name}_a + {name}_b"
+            yield f"{name}: A {{{name}_a}}, B {{{name}_b}}", f"{both} > 0", both
+    if {"score", "kills"} <= set(counted):
+        yield "no points and no kills", "score_a + score_b + kills_a + kills_b = 0", "steps"
+    yield "a quick wipe, in {steps} steps", "reason = 'wipe'", "-steps"
 
 
 def _operand(path: str) -> str:

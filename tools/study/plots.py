@@ -110,8 +110,8 @@ def sweep(figures: Figures, axis: str) -> Figure:
         x = places[order] + (0 if is_curve else 0.4 * ((number + 0.5) / len(names) - 0.5))
         spans, style = np.abs([score - low, high - score]), "o-" if is_curve else "o"
         handles.append(axes.errorbar(x, score, spans, fmt=style, color=ink, ms=4, capsize=3))
-    axes.set_xticks(places, [_short(level["value"]) for level in levels])
-    axes.tick_params("x", labelrotation=30 if len(levels) > 5 and not is_curve else 0)
+    slant: Any = {"rotation": 30, "ha": "right"} if len(levels) > 5 and not is_curve else {}
+    axes.set_xticks(places, [_short(level["value"]) for level in levels], **slant)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel=axis, ylabel="score against the rest")
     figure.legend(handles, list(map(_short, names)), loc="outside right upper", frameon=False)

@@ -1,6 +1,7 @@
 """Where blocks are played: on this machine's threads, or on a Dask cluster's."""
 
 import contextlib
+import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
@@ -9,8 +10,9 @@ from typing import Any, TypeVar
 import joblib
 
 from highground.game import HighgroundError, InputError
-from highground.tools.study.blocks import Rules, check_rules, dismiss
+from highground.tools.study.blocks import Block, Rules, check_rules, dismiss, play_block
 from highground.tools.study.extras import needing
+from highground.tools.study.rows import Played
 
 T = TypeVar("T")
 _CONNECT_SECONDS = 10
@@ -22,7 +24,10 @@ class Pool:
     block_seconds = 0.2
 
     def __init__(self, executor: Executor, threads: int) -> None:
-        self.executor, self._threads = executor, threads
+        self._executor, self._threads = executor, threads
+
+    def submit(self, block: Block) -> Future[tuple[Played, float]]:
+        return self._executor.submit(play_block, block)
 
     def threads(self) -> int:
         return self._threads
@@ -48,6 +53,10 @@ class _Cluster(Pool):
             self._counted = time.monotonic()
         return self._threads
 
+    def submit(self, block: Block) -> Future[tuple[Played, float]]:
+        with self._explaining():
+            return super().submit(block)
+
     def result(self, future: Future[T]) -> T:
         with self._explaining():
             return future.result()
@@ -60,9 +69,9 @@ class _Cluster(Pool):
             raise InputError(f"{self._address}: a worker is refused: {error}") from None
         except HighgroundError:
             raise
-        except (OSError, CancelledError):
-            raise HighgroundError(f"{self._address}: the scheduler has gone") from None
         except Exception as error:
+            if self._client.status != "running" or isinstance(error, OSError | CancelledError):
+                raise HighgroundError(f"{self._address}: the scheduler has gone") from None
             raise HighgroundError(f"{self._address}: a worker failed: {error!r}") from error
 
 
@@ -83,11 +92,13 @@ def local(run: str, workers: int | None) -> Iterator[Pool]:
 def cluster(run: str, address: str, rules: Rules) -> Iterator[Pool]:
     with needing("cluster", "a cluster"):
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"{address}: no Dask scheduler answers there ({error})") from None
-    with client:
+    # Dask would log tracebacks for what `_Cluster` says in one line.
+    with silence_logging_cmgr(logging.CRITICAL), client:
         _vet(client, rules)
         try:
             yield _Cluster(client, address)

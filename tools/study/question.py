@@ -109,7 +109,8 @@ def is_study_file(path: Path) -> bool:
     """Whether it has a key, perhaps misspelt, that a study has and a scenario does not."""
     if not path.is_file():
         return False
-    document = read_toml(path)
+    if not (document := read_toml(path)):
+        raise InputError(f"{path}: the file is empty")
     shared = {*AXIS_OF, "rosters"}
     own = set(Study.__struct_fields__) - shared
     return isinstance(document.get("rosters"), list) or any(

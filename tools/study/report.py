@@ -14,7 +14,7 @@ from highground.tools.study.tables import Figures, Table
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1c2530; background: white;
-       max-width: 62rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+       max-width: 72rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
 h2 { margin-top: 2.2rem; border-bottom: 1px solid #d5dae0 }
 img { max-width: 100% } figure { margin: 1rem 0 }
 caption, figcaption, summary { text-align: left; font-weight: 600; padding: .3rem 0 }

@@ -38,7 +38,7 @@ def is_sqlite(path: Path) -> bool:
     return False
 
 
-def quoted(name: str) -> str:
+def _quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
@@ -123,7 +123,7 @@ class Store:
 
     def _create(self, plan: Plan, setups: Mapping[str, bytes]) -> None:
         kind, execute = row_type(plan.tally), self._db.execute
-        columns = ", ".join(f"{quoted(n)} {_SQL_TYPES[kind[n].kind]}" for n in kind.names or ())
+        columns = ", ".join(f"{_quoted(n)} {_SQL_TYPES[kind[n].kind]}" for n in kind.names or ())
         execute(f"PRAGMA application_id = {APPLICATION_ID}")
         execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         execute("CREATE TABLE study (plan TEXT)")

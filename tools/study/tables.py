@@ -49,8 +49,9 @@ def _test(test: Figures) -> str:
 
 def heading(figures: Figures) -> str:
     count = len(figures["matchups"])
+    played = figures["ruleset" if "map" in figures["matchups"][0]["conditions"] else "scenario"]
     return (
-        f"{figures['matches']:,} matches of {figures['scenario']}"
+        f"{figures['matches']:,} matches of {played}"
         + (f" in {count:,} matchups" if count > 1 else "")
         + f", from seed {figures['seed']}. Each seed is played twice, with the "
         + ("policies" if figures["compare"] == "policy" else "rosters")

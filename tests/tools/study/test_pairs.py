@@ -155,6 +155,7 @@ def test_patrols_are_studied_across_planners():
         ('compare = "policy"\npolicies = ["random"]', "two policies or more"),
         ('policies = ["human", "random"]', "cannot wait for a human"),
         ('a = "random"\npolicies = ["baseline"]', "give a or policies"),
+        ("", "the file is empty"),
         ("maps = []", "maps is empty"),
         ("pairs = 0", "pairs: expected `int` >= 1"),
         ("sprt = [5, 0]", "first Elo must be below"),

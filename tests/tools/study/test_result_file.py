@@ -154,7 +154,8 @@ def test_exports_hold_every_row_and_labels_stay_text():
         rows = list(csv.DictReader(file))
     joined = sql(
         "r.db",
-        'SELECT hash, kills_b, one, other FROM matches JOIN matchups USING (matchup) ORDER BY "match"',
+        "SELECT hash, kills_b, one, other FROM matches JOIN matchups USING (matchup) "
+        'ORDER BY "match"',
     )
     assert [(row["hash"], int(row["kills_b"]), *HOSTILE) for row in rows] == joined
     assert [row["a"] for row in rows[:2]] == ["'" + HOSTILE[0], HOSTILE[1]]
