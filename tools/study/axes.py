@@ -1,5 +1,6 @@
 """The lists that a study crosses, each as values with labels."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,11 +16,15 @@ class Level(NamedTuple):
     value: Any
 
 
-def levels(axis: Axis) -> list[Level]:
-    """Files are labelled by their names, or by their paths if the names are the same."""
+def levels(axis: Axis, paired: bool = False) -> list[Level]:
+    """Files are labelled by their names, or by their paths if the names are the same.
+
+    With `paired`, a list is what sides a and b have. Otherwise it is the units of one roster.
+    """
     if isinstance(axis, dict):
         return [Level(*item) for item in axis.items()]
-    short = [label_of(value) for value in axis]
+    sides = [value if paired and isinstance(value, list | tuple) else [value] for value in axis]
+    short = [" v ".join(map(label_of, values)) for values in sides]
     labels = [
         value if isinstance(value, str) and short.count(label) > 1 else label
         for label, value in zip(short, axis, strict=True)
@@ -53,11 +58,11 @@ def text_of(value: Any) -> str:
 
 def label_of(value: Any) -> str:
     """
-    >>> label_of("bots/v2.py:Hunter,depth=2"), label_of(["mine/ogres.toml", "melee"])
-    ('v2.py:Hunter,depth=2', 'ogres v melee')
+    >>> label_of("bots/v2.py:Hunter,depth=2"), label_of(["imp", "ogre", "imp"])
+    ('v2.py:Hunter,depth=2', '2 imp + 1 ogre')
     """
     if isinstance(value, list | tuple):
-        return (" v " if len(value) == 2 else "+").join(map(label_of, value))
+        return " + ".join(f"{count} {name}" for name, count in Counter(map(str, value)).items())
     if isinstance(value, str | Path):
         name, keys = split_spec(str(value))
         name = Path(name).name.removesuffix(".toml")

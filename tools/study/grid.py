@@ -14,7 +14,7 @@ from highground.game.inputs import Document, located, merged, read_toml
 from highground.game.policy import HUMAN
 from highground.game.setup import checked_seed, find_scenario
 from highground.game.state import SIDES
-from highground.tools.study.axes import Level, for_sides, label_of, levels, swept, text_of
+from highground.tools.study.axes import Level, for_sides, levels, swept, text_of
 from highground.tools.study.cast import Cast
 from highground.tools.study.plan import Compared, Leg, Matchup, Plan, engine_digest
 from highground.tools.study.question import Study, anchored, anchored_code, dotted
@@ -122,7 +122,7 @@ class Grid:
         policies = levels(self.study.policies or self._pairing["policy"])
         self._cast.check_swept([level.value for level in policies], self._parameters)
         pairing = self._pairing[other]
-        fixed = levels(getattr(self.study, _AXES[other])) or [Level(label_of(pairing), pairing)]
+        fixed = levels(getattr(self.study, _AXES[other]) or [pairing], paired=True)
         outer = {**self._keys, _AXES[other]: fixed}
         for name in outer.keys() & self._parameters.keys():
             raise InputError(f"{name} is the name of both a parameter and a scenario key")

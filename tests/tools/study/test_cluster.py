@@ -25,7 +25,7 @@ def client():
         ) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
-        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        processes = map(psutil.Process, [os.getpid(), *client.run(os.getpid).values()])
         sockets = [socket for process in processes for socket in process.net_connections()]
         assert {s.laddr.ip for s in sockets if s.status == "LISTEN"} == {"127.0.0.1"}
         yield client

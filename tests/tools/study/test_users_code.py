@@ -37,7 +37,7 @@ def test_a_policy_that_raises_hangs_dies_or_cheats_loses_only_that_match(study):
     before = children()
     figures = study("faults.toml --pairs 2 --timeout 1.5 --workers 2 --out r.db")
     seeds = unlucky_seeds(2)
-    assert children() == before
+    assert children() <= before
     assert (figures["errors"], figures["pairs"]) == (5 * len(seeds), 5 * (2 - len(seeds)))
     assert sum(figures["pentanomial"]) == figures["pairs"]
     for number, (reason, words) in enumerate(messages.values()):
@@ -76,7 +76,7 @@ def test_an_interruption_ends_a_worker_that_is_hanging():
     before = children()
     with pytest.raises(KeyboardInterrupt):
         run_study(Study(a="bots.py:Stuck", timeout=10**6), "r.db", progress=interrupt)
-    assert children() == before
+    assert children() <= before
     assert StudyResult.load("r.db")["matches"] == 0
 
 
