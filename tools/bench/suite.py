@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import patrol, routes, skirmish, study
+from highground.tools.bench import maps, patrol, routes, skirmish, study
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -14,6 +14,7 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "field": skirmish.field,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
+    "large-map": maps.large_map,
     "climbs": routes.climbs,
     "terrain-field": routes.fields,
     "route-size": routes.size,

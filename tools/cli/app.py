@@ -2,7 +2,19 @@
 
 import typer
 
-from highground.tools.cli import bench, catalogue, check, maps, play, probe, saves, study, terrain
+from highground.tools.cli import (
+    bench,
+    catalogue,
+    check,
+    debugging,
+    lint,
+    maps,
+    play,
+    probe,
+    saves,
+    study,
+    terrain,
+)
 
 app = typer.Typer(
     help="A deterministic tactics engine. Try: highground match",
@@ -17,6 +29,9 @@ app.command()(catalogue.new)
 app.command()(play.resume)
 app.command()(saves.inspect)
 app.command()(saves.replay)
+app.command()(debugging.diff)
+app.command()(debugging.explain)
+app.command()(debugging.plot)
 app.command("list")(catalogue.list_all)
 app.command()(terrain.route)
 app.command()(probe.probe)
@@ -30,5 +45,7 @@ map_app = typer.Typer(
     rich_markup_mode=None,
 )
 map_app.command()(maps.show)
+map_app.command()(lint.lint)
+map_app.command()(maps.convert)
 map_app.command()(maps.generate)
 app.add_typer(map_app, name="map")
