@@ -9,10 +9,12 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from highground.game import Setup
+from highground.game import Game, Setup
 from highground.game.inputs import Document
 from highground.game.policy import HUMAN
 from highground.maps import Board, Terrain
+from highground.systems.patrol.game import Patrol
+from highground.systems.skirmish import Skirmish
 from highground.tools.study.blocks import Crew
 from highground.tools.study.matches import Matches
 from highground.tools.study.plan import Code, Leg
@@ -25,14 +27,16 @@ _STEPS, _FEWEST, _MOST = 40_000, 8, 300
 
 
 class Heat(NamedTuple):
-    ground: Ground
+    game: Game
     caption: str
     marks: list[Mark]
 
 
-def _ground(setup: Setup, seed: int) -> Ground | None:
-    game = setup.game.for_seed(seed)
-    return getattr(game, "board", None) or getattr(game, "terrain", None)
+def ground_of(game: Game) -> Ground | None:
+    """None in a ruleset that there is no drawing for."""
+    if isinstance(game, Skirmish):
+        return game.board
+    return game.terrain if isinstance(game, Patrol) else None
 
 
 def _fingerprint(ground: Ground) -> bytes:
@@ -55,7 +59,7 @@ def heat_maps(matches: Matches) -> Iterator[Heat]:
     for number, matchup in enumerate(plan.matchups):
         leg = matchup.leg(0, 0)
         if leg.setup not in keys:
-            ground = _ground(_bare(matches, leg), plan.seed)
+            ground = ground_of(_bare(matches, leg).game.for_seed(plan.seed))
             keys[leg.setup] = _fingerprint(ground) if ground else None
         if key := keys[leg.setup]:
             groups[key].append(number)
@@ -68,12 +72,13 @@ def heat_maps(matches: Matches) -> Iterator[Heat]:
             marks = []
             for row in sorted(rows, key=lambda row: (row["matchup"], row["swapped"], row["first"])):
                 marks += crew.loaded(matches.job(matches.leg(row))).trace(row["seed"])
-            ground = _ground(setup, rows[0]["seed"])
+            game = setup.game.for_seed(rows[0]["seed"])
+            ground = ground_of(game)
             assert ground is not None
             name = matches.matchup(rows[0]).conditions.get("map", ground.name)
             if is_seeded:
                 name = f"The terrain of seed {rows[0]['seed']}"
-            yield Heat(ground, f"{name}: {len(rows)} matches", marks)
+            yield Heat(game, f"{name}: {len(rows)} matches", marks)
 
 
 def _sample(matches: Matches, matchups: list[int], one_seed: bool) -> list[Document]:

@@ -4,22 +4,22 @@ import io
 import itertools
 import textwrap
 import warnings
-from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import LightSource
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
-from numpy.typing import NDArray
 
-from highground.maps import Board, Terrain
-from highground.maps.hexes import to_axial
-from highground.tools.study.heat import Heat
+from highground.maps import Board
+from highground.systems.patrol.game import Patrol
+from highground.tools.pictures.board import draw_board, hexagons
+from highground.tools.pictures.sheet import add_key
+from highground.tools.pictures.terrain import draw_theatre
+from highground.tools.study.heat import Heat, ground_of
 from highground.tools.study.stage import DEATHS, STALLS
 from highground.tools.study.tables import Figures, cells
 
@@ -119,64 +119,26 @@ def sweep(figures: Figures, axis: str) -> Figure:
 
 
 def heat(found: Heat) -> Figure:
-    ground = found.ground
-    height = float(np.clip(3.9 * ground.height / ground.width + 0.5, 2, 6))
-    figure = Figure((10, height), layout="constrained")
+    ground = ground_of(found.game)
+    assert ground is not None
+    height = float(np.clip(4 * ground.height / ground.width + 0.9, 2.4, 6.5))
+    figure = Figure((11, height), layout="constrained")
     for axes, (title, kinds, colours) in zip(figure.subplots(1, 2), _HEATS, strict=True):
-        places = [(column, row) for kind, column, row in found.marks if kind in kinds]
+        places = np.reshape([at for kind, *at in found.marks if kind in kinds], (-1, 2))
         if isinstance(ground, Board):
-            layer = _on_board(axes, ground, Counter(places), colours)
+            key = draw_board(axes, ground, numbered=False)
+            hexes, counts = np.unique(places, axis=0, return_counts=True)
+            layer: Any = axes.add_collection(PolyCollection(hexagons(ground, hexes), array=counts))
         else:
-            layer = _on_terrain(axes, ground, np.reshape(places, (-1, 2)), colours)
-        layer.set_clim(0, max(1, layer.get_array().max() if places else 0))
+            key = draw_theatre(axes, cast(Patrol, found.game))
+            axes.images[0].set_alpha(0.55)
+            side = max(ground.width, ground.height) / _TERRAIN_BINS
+            bins, counts = np.unique(places // side, axis=0, return_counts=True)
+            columns, rows = (bins.T + 0.5) * side
+            layer = axes.scatter(columns, rows, 30, counts, zorder=5)
+        edge = matplotlib.colormaps[colours](0.9)
+        layer.set(cmap=colours, clim=(0, counts.max(initial=1)), edgecolor=edge, linewidth=0.5)
         figure.colorbar(layer, ax=axes, shrink=0.75, ticks=MaxNLocator(5, integer=True))
-        axes.set(title=f"{title}: {len(places):,}", aspect="equal")
+        axes.set_title(f"{title}: {len(places):,}")
+    add_key(figure, key)
     return figure
-
-
-def _hexagons(board: Board, places: Any, size: float = 1.0) -> NDArray[np.float64]:
-    """The corners of each hex, in units where a neighbour is 1 away."""
-    columns, rows = np.reshape(places, (-1, 2)).astype(np.int64).T
-    q, r = to_axial(board.layout, columns, rows)
-    is_pointed = board.layout.endswith("r")
-    x, y = (q + r / 2, r * 3**0.5 / 2) if is_pointed else (q * 3**0.5 / 2, r + q / 2)
-    angles = np.radians(np.arange(6) * 60 + 30 * is_pointed)
-    corners = np.stack([np.cos(angles), np.sin(angles)], axis=1) * size / 3**0.5
-    return np.asarray(np.stack([x, y], axis=1)[:, None] + corners)
-
-
-def _on_board(axes: Axes, board: Board, counts: Counter[Any], colours: str) -> Any:
-    def add(places: Any, size: float, **style: Any) -> PolyCollection:
-        layer = PolyCollection(list(_hexagons(board, places, size)), **style)
-        axes.add_collection(layer)
-        return layer
-
-    rise = (board.levels - board.levels.min()) / max(np.ptp(board.levels), 1)
-    shades = np.where(board.passable, 0.95 - 0.35 * rise, 0.2).ravel()
-    every = [board.hex(cell) for cell in range(shades.size)]
-    add(every, 1, facecolors=np.stack([shades] * 3, axis=1), edgecolors="white", linewidths=0.3)
-    zones = [place for centre in board.zones for place in board.flower(centre)]
-    add(zones, 0.92, facecolors="none", edgecolors="#e69f00", linewidths=0.9)
-    layer = add(list(counts), 0.72, array=list(counts.values()), cmap=colours)
-    layer.set(edgecolor=matplotlib.colormaps[colours](0.7), linewidth=0.3)
-    axes.autoscale_view()
-    axes.margins(0.01)
-    axes.invert_yaxis()
-    axes.set_axis_off()
-    return layer
-
-
-def _on_terrain(axes: Axes, terrain: Terrain, places: NDArray[np.float64], colours: str) -> Any:
-    stride = max(1, max(terrain.heights.shape) // 512)
-    heights = np.nan_to_num(terrain.heights[::stride, ::stride], nan=terrain.min_m)
-    extent = (-0.5, terrain.width - 0.5, terrain.height - 0.5, -0.5)
-    step_m = terrain.cell_m * stride
-    relief = LightSource().hillshade(heights, dx=step_m, dy=step_m)
-    axes.imshow(relief, cmap="gray", vmin=-0.6, vmax=1.1, extent=extent)
-    side = max(terrain.heights.shape) / _TERRAIN_BINS
-    bins, counts = np.unique(places // side, axis=0, return_counts=True)
-    x, y = ((bins + 0.5) * side).T
-    edge = matplotlib.colormaps[colours](0.9)
-    layer = axes.scatter(x, y, 30, counts, cmap=colours, edgecolors=[edge], linewidths=0.6)
-    axes.set(xlim=extent[:2], ylim=extent[2:])
-    return layer

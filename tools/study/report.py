@@ -89,11 +89,7 @@ def _results(figures: Figures) -> Iterator[Element]:
 
 def _places(matches: Matches) -> Iterator[Element]:
     yield _tag("h2", "Where units die and stall")
-    yield _tag(
-        "p",
-        f"From a sample of the matches, played again, on {MAX_MAPS} maps at most. On a board, "
-        "higher ground is darker, walls are black and zones are amber.",
-    )
+    yield _tag("p", f"From a sample of the matches, played again, on {MAX_MAPS} maps at most.")
     try:
         for found in heat_maps(matches):
             image = _plot(f"Deaths and stalls on {found.caption}", plots.heat, found)
