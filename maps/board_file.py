@@ -21,6 +21,7 @@ from highground.game.inputs import (
 )
 from highground.maps.board import MAX_LEVEL, SYMBOLS, Board, check_size
 from highground.maps.hexes import Hex, Layout
+from highground.maps.terrain_file import is_terrain
 
 TILED_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
 MEGAMEK_SUFFIX = ".board"
@@ -44,6 +45,10 @@ def load_board(source: StrPath, folder: Path = Path(), *, legend: object = None)
 
     `legend` says what another program's tiles stand for: "5=forest,*=open", or the same as a dict.
     """
+    if is_terrain(source):
+        raise InputError(
+            f"{source} is terrain, and not a hex board; play it in the scenario `valley`"
+        )
     path = find_file("map", source, bundled_boards(), folder)
     suffix = path.suffix.lower()
     if suffix in (*TILED_SUFFIXES, MEGAMEK_SUFFIX):

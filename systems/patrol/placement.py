@@ -60,7 +60,7 @@ class Finder:
         return field
 
     def _seconds_from(self, spot: Spot) -> NDArray[np.float64]:
-        """By block. Where blocks lose the way, as in a maze, it is worked out cell by cell."""
+        """By block. Where blocks lose the way, as in a maze, cells are searched."""
         stride, seconds = int(self._grid.stride), self._blocks(self._field(COARSE, spot))
         reachable = self.regions[::stride, ::stride] == self._region_of(spot)
         if np.isfinite(seconds[reachable]).sum() < 0.9 * reachable.sum():
@@ -82,7 +82,7 @@ class Finder:
         rows, columns = np.nonzero(self._cells(self._land.joined)[block] >> COARSE & 1)
         if not len(rows) or merit.max() == -np.inf:
             raise InputError(
-                "there is too little passable ground to place the sides on; give spawns and objectives"
+                "too little ground is passable to find places on; give spawns and objectives"
             )
         off_middle = np.abs(2 * rows + 1 - stride) + np.abs(2 * columns + 1 - stride)
         pick = (

@@ -140,6 +140,8 @@ def test_a_board_is_drawn_as_its_hexes_lie_and_its_name_stays_text(cli):
         ("match --set rules.ronds=3", "did you mean 'rounds'"),
         ("match --set rounds", "write it as KEY=VALUE"),
         ("match --set seed=1 --seed 2", "disagree"),
+        ("match --map alps.tif", "play it in the scenario `valley`"),
+        ("match valley --cell-m 3", "does not apply to a generated valley"),
         ("match --seed -1", "a seed must be"),
         ("match --stop-after -1", "--stop-after"),
         ("match --map ragged.toml", "ragged.toml: terrain is ragged"),

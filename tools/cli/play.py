@@ -9,7 +9,7 @@ from typer import Option
 from highground.game import InputError, Session
 from highground.game.savefile import write_atomically
 from highground.game.setup import DEFAULT_SCENARIO
-from highground.tools.cli import options
+from highground.tools.cli import options, terrain
 from highground.tools.cli.output import note, say, say_json, users_code
 from highground.tools.cli.report import account, summary
 
@@ -34,6 +34,10 @@ def match(
     first: Annotated[str | None, Option(metavar="a|b", help="Who opens each round.")] = None,
     settings: options.Settings = None,
     systems: options.Systems = None,
+    cell_m: terrain.CellM = None,
+    crs: terrain.Crs = None,
+    nodata: terrain.NoData = None,
+    z_scale: terrain.ZScale = None,
     stop_after: StopAfter = None,
     save: SaveTo = None,
     events: EventsTo = None,
@@ -57,6 +61,10 @@ def match(
             roster_b=roster_b,
             seed=seed,
             first=first,
+            cell_m=cell_m,
+            crs=crs,
+            nodata=nodata,
+            z_scale=z_scale,
         )
         session = Session(setup)
     _play(session, 0, stop_after, save, events, as_json)
