@@ -5,7 +5,7 @@ from highground.maps import generate_valley
 from highground.policies import Search
 from highground.tools.bench.search import pair_scores
 from highground.tools.conformance import check_ruleset
-from support import BOARDS, board, duel, events, random_board
+from support import BOARDS, SURE, board, duel, events, random_board
 
 # Side a starts on a roof with no way down but a fall. Side b is walled in.
 ROOF = "2 2 0 0 0 0 0 0"
@@ -41,6 +41,13 @@ def test_it_takes_no_fall_that_gains_nothing():
     session = duel(board(WALLED, ROOF, zones=[(1, 0)]), players=("search", "safeapproach"))
     assert session.run().winner == "a"
     assert not events(session, "fall")
+
+
+def test_it_does_not_spare_the_last_enemy_so_as_to_go_on_scoring():
+    ground = board(". . . . w .", a=[(1, 0)], zones=[(0, 0), (1, 0), (2, 0)])
+    session = duel(ground, players=("search", "safeapproach"), **SURE)
+    session.world.unit("B1").core.health = 1
+    assert (session.run().reason, session.result.activations) == ("wipe", 1)
 
 
 def test_its_match_resumes_from_any_save_and_equals_the_batch_and_the_replay():

@@ -14,6 +14,7 @@ from highground.maps import Board
 from highground.tools.arenas import generate_board
 from highground.tools.bench.skirmish import BOARDS
 from highground.tools.bench.timing import Figure, Rates, rates
+from highground.tools.study.stats import estimate
 
 ROSTERS = ("armored", "melee", "ranged", "combined")
 # The policy was tuned on seeds below 4,000, and on the generated boards 1,000 to 1,003.
@@ -39,10 +40,8 @@ def pair_scores(policy: str, board: str | Board, seeds: Iterable[int]) -> NDArra
 
 
 def _figure(where: str, scores: NDArray[np.float64]) -> Figure:
-    """The name has Student's 95% interval. A pair is one sample."""
-    from scipy import stats
-
-    low, high = np.clip(stats.ttest_1samp(scores, 0.5).confidence_interval(), 0, 1)
+    """The name has the 95% interval, for which a pair is one sample."""
+    low, high = estimate(scores).interval
     name = f"search, {where}: {len(scores)} pairs, {low:.1%} to {high:.1%}"
     return Figure(name, 100 * float(scores.mean()), "%", target=70)
 
