@@ -7,39 +7,25 @@ from numpy.typing import NDArray
 
 from highground.game.errors import HighgroundError, InputError, PluginError
 from highground.game.inputs import located
-from highground.game.jit import address_of, call_policy, call_system, helper, threaded_kernel
+from highground.game.jit import address_of, call_system, helper, threaded_kernel
 from highground.game.layout import Bytes, Spans, copy_spans, hash_spans, offset_of
+from highground.game.passes import ASK, NEVER, Addresses, kernels_of, play_on
 from highground.game.plugins import failure
 from highground.game.records import allocate
 from highground.game.result import fill_rows, outcome_dtype
 from highground.game.ruleset import Game
-from highground.game.schedule import System
 from highground.game.setup import Setup
-from highground.game.state import MAX_PASSES, SIDES, STUCK, Reason, State, seed_streams
+from highground.game.state import SIDES, State, seed_streams
 
-Addresses = NDArray[np.int64]
+NO_KERNEL = 0  # In place of the address of a human's policy.
 
 
 @helper
-def _play_match(state: State, context: Any, systems: Addresses, policies: Addresses) -> None:
-    """`systems` is the schedule followed by the ruleset's `offer`."""
-    clock, decision = state.clock, state.decision
+def begin_match(state: State, context: Any, systems: Addresses, seed: int) -> None:
+    """Make a copy of the opening ready to play."""
+    state.reshapes += 1
+    seed_streams(state, seed)
     call_system(systems[len(systems) - 1], state, context)
-    passes_in_step = 0
-    while clock.reason == Reason.UNFINISHED:
-        step, decision.pick = clock.step, 0
-        if decision.count > 1:
-            side = decision.side
-            pick = call_policy(policies[side], state, context, state.seats[side])
-            if not 0 <= pick < decision.count:
-                raise PluginError("made an illegal pick")
-            decision.pick = pick
-            clock.decisions += 1
-        for index in range(len(systems)):
-            call_system(systems[index], state, context)
-        passes_in_step = passes_in_step + 1 if clock.step == step else 0
-        if passes_in_step > MAX_PASSES:
-            raise HighgroundError(STUCK)
 
 
 @threaded_kernel
@@ -60,9 +46,8 @@ def _play_matches(
     for match in range(len(seeds)):
         playing[0] = seeds[match]
         copy_spans(opening, raw, spans[0])
-        state.reshapes += 1
-        seed_streams(state, seeds[match])
-        _play_match(state, context, plugins[0], plugins[1])
+        begin_match(state, context, plugins[0], seeds[match])
+        play_on(state, context, plugins[0], plugins[1], ASK, NEVER)
         hashes[match] = hash_spans(raw, spans[1])
         for index in range(len(kept)):
             outcomes[match * len(kept) + index] = raw[kept[index]]
@@ -76,13 +61,14 @@ class Loop:
         game = setup.game.for_seed(setup.seed)
         self._stage(game)
         seats = self._state["seats"]
-        kernels = []
-        for _, entry in setup.schedule.entries:
-            kernels += [entry.code, type(game).audit] if isinstance(entry, System) else [entry]
+        kernels = kernels_of(game, setup.schedule.entries)
         arguments = self._state, game.context
         try:
-            systems = [address_of(item, *arguments) for item in (*kernels, type(game).offer)]
-            policies = [address_of(item.kernel, *arguments, seats[0]) for item in setup.players]
+            systems = [address_of(item, *arguments) for item in kernels]
+            policies = [
+                NO_KERNEL if item.is_human else address_of(item.kernel, *arguments, seats[0])
+                for item in setup.players
+            ]
         except Exception as error:
             raise failure("compiling a plugin", error) from error
         self._plugins = np.array(systems), np.array(policies)

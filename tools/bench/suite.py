@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import patrol, routes, skirmish
+from highground.tools.bench import patrol, rl, routes, skirmish
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -12,6 +12,8 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "session": skirmish.session,
     "plugin": skirmish.plugin,
     "field": skirmish.field,
+    "aec": rl.aec,
+    "vector": rl.vector,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
     "climbs": routes.climbs,

@@ -1,0 +1,60 @@
+"""The learning environments' benchmarks. Every step builds its observation."""
+
+import functools
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from highground.tools.bench.timing import Figure, Peer, Rates, in_turn, rates
+
+_ENVS = 256
+
+
+def aec(peers: Path | None) -> Iterator[Figure]:
+    from highground.tools.rl import env
+
+    game = env("foundry")
+
+    def work() -> Rates:
+        game.reset()
+        steps = 0
+        for _ in game.agent_iter():
+            seen, _, over, _, _ = game.last()
+            game.step(None if over else random.choice(seen["action_mask"].nonzero()[0]))
+            steps += not over
+        return {"steps": steps}
+
+    with Peer(peers, "connect_four") as peer:
+        theirs, ours = in_turn(peer, lambda: rates(work))
+    yield Figure(
+        "PettingZoo environment", ours["steps"], "steps/s", "connect_four", theirs.get("steps"), 2
+    )
+
+
+def _vector_steps(opponent: str) -> Callable[[], Rates]:
+    """Choosing random legal actions is timed too. A step that only resets is not counted."""
+    from highground.tools.rl import vector_env
+
+    envs = vector_env("foundry", _ENVS, opponent=opponent)
+    masks, chance = envs.reset(seed=0)[0]["action_mask"], np.random.default_rng(0)
+
+    def work() -> Rates:
+        nonlocal masks
+        noise = np.frombuffer(chance.bytes(masks.size), np.uint8).reshape(masks.shape) | 1
+        seen, _, ended, _, _ = envs.step((noise * masks.view(np.uint8)).argmax(axis=1))
+        masks = seen["action_mask"]
+        return {"steps": _ENVS - int(ended.sum())}
+
+    return work
+
+
+def vector(peers: Path | None) -> Iterator[Figure]:
+    opponents = "safeapproach", "random"
+    works = [functools.partial(rates, _vector_steps(opponent)) for opponent in opponents]
+    with Peer(peers, "smax") as smax:
+        theirs, *ours = in_turn(smax, *works)
+    for opponent, rate in zip(opponents, ours, strict=True):
+        name = f"vector environment, against {opponent}"
+        yield Figure(name, rate["steps"], "steps/s", "SMAX 3m steps", theirs.get("steps"), 2)
