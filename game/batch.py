@@ -42,14 +42,19 @@ def run_batch(setup: Setup, seeds: Iterable[int], threads: int | None = None) ->
     numbers = _seed_array(seeds)
     rows = np.zeros(len(numbers), row_dtype(setup.game.state_type))
     rows["seed"] = numbers
-    compiled = [player.kernel is not None for player in setup.players]
-    if all(compiled) and all(is_kernel(system.code) for system in setup.systems):
+    if is_compiled(setup):
         _play_on_threads(setup, rows, max(1, min(threads, len(rows))))
     elif threads == 1 or len(rows) < 2:
         _play_sessions(setup, rows)
     else:
         _play_in_processes(setup, rows, threads)
     return rows.view(np.recarray)
+
+
+def is_compiled(setup: Setup) -> bool:
+    """Whether the compiled loop can play it: none of its policies or systems is in Python."""
+    compiled = [player.is_human or player.kernel is not None for player in setup.players]
+    return all(compiled) and all(is_kernel(system.code) for system in setup.systems)
 
 
 def _available_cores() -> int:

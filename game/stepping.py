@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from highground.game.batch import is_compiled
 from highground.game.errors import PluginError
-from highground.game.jit import entry_point, helper, is_kernel, threaded_kernel
+from highground.game.jit import entry_point, helper, threaded_kernel
 from highground.game.layout import Bytes, Spans, copy_spans, hash_spans, offset_of
 from highground.game.loop import NO_KERNEL, Loop, begin_match
 from highground.game.matches import NO_PICK, RESTART, Matches, Numbers, SessionMatches
@@ -142,7 +143,4 @@ class CompiledMatches(Matches):
 
 
 def matches_of(setup: Setup, count: int) -> Matches:
-    """In the compiled loop, unless the set-up has a policy or a system in Python."""
-    compiled = [player.is_human or player.kernel is not None for player in setup.players]
-    compiled += [is_kernel(system.code) for system in setup.systems]
-    return (CompiledMatches if all(compiled) else SessionMatches)(setup, count)
+    return (CompiledMatches if is_compiled(setup) else SessionMatches)(setup, count)

@@ -169,6 +169,7 @@ def standing_features(
 def body_features(arena: Arena, unit: Unit) -> BodyFeatures:
     first = arena.weapons[weapon_on(unit, Mount.FIRST)]
     second = arena.weapons[weapon_on(unit, Mount.SECOND)]
+    strikes = max(arena.rules.counter_strikes, arena.rules.free_strikes)
     return BodyFeatures(
         health=squash(unit.core.health + unit.troopers.count * arena.rules.trooper_health, HEALTH),
         legs=squash(unit.legs.health, DAMAGE),
@@ -176,7 +177,7 @@ def body_features(arena: Arena, unit: Unit) -> BodyFeatures:
         jump=_flag(unit.jump_jets.present),
         armour=squash(unit.chassis.armour, 1),
         blade=_flag(melee_mount(arena, unit) != Mount.BARE),
-        riposte=_flag(can_riposte(arena, unit)),
+        riposte=_flag(can_riposte(arena, unit, strikes)),
         first_power=squash(shots_of(unit, first.shots) * first.damage, HEALTH),
         first_reach=squash(first.reach, HEXES),
         second_power=squash(shots_of(unit, second.shots) * second.damage, HEALTH),
