@@ -132,7 +132,7 @@ def train(scenario, opponent, updates, seed):
             network.climb(*batch, RATE * (1.05 - update / updates))
         recent += outcomes[0] + outcomes[1]
         if update % 100 == 0 and recent:
-            print(f"Update {update}: {(np.mean(recent) + 1) / 2:.0%} against {opponent}")
+            print(f"Update {update}: {(np.mean(recent) + 1) / 2:.0%} of the points, exploring")
             recent = []
     return actor.weights
 
