@@ -2,7 +2,18 @@
 
 import typer
 
-from highground.tools.cli import bench, catalogue, check, maps, play, probe, saves, terrain
+from highground.tools.cli import (
+    bench,
+    catalogue,
+    check,
+    debugging,
+    lint,
+    maps,
+    play,
+    probe,
+    saves,
+    terrain,
+)
 
 app = typer.Typer(
     help="A deterministic tactics engine. Try: highground match",
@@ -17,6 +28,9 @@ app.command()(catalogue.new)
 app.command()(play.resume)
 app.command()(saves.inspect)
 app.command()(saves.replay)
+app.command()(debugging.diff)
+app.command()(debugging.explain)
+app.command()(debugging.plot)
 app.command("list")(catalogue.list_all)
 app.command()(terrain.route)
 app.command()(probe.probe)
@@ -29,5 +43,7 @@ map_app = typer.Typer(
     rich_markup_mode=None,
 )
 map_app.command()(maps.show)
+map_app.command()(lint.lint)
+map_app.command()(maps.convert)
 map_app.command()(maps.generate)
 app.add_typer(map_app, name="map")
