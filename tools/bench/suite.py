@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import maps, patrol, rl, routes, skirmish
+from highground.tools.bench import maps, patrol, rl, routes, skirmish, study
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -22,5 +22,7 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "route-size": routes.size,
     "patrol": patrol.batch,
     "patrol-size": patrol.size,
+    "study": study.rate,
+    "million": study.million,
 }
 QUICK = ["batch", "session", "field"]

@@ -12,6 +12,7 @@ from highground.tools.cli import (
     play,
     probe,
     saves,
+    study,
     terrain,
 )
 
@@ -35,6 +36,7 @@ app.command("list")(catalogue.list_all)
 app.command()(terrain.route)
 app.command()(probe.probe)
 app.command()(check.check_policy)
+app.command()(study.study)
 app.command()(bench.bench)
 
 map_app = typer.Typer(
