@@ -109,10 +109,17 @@ def is_kernel(candidate: object) -> bool:
     return hasattr(candidate, "py_func")
 
 
+_record_type = functools.cache(numba.from_dtype)  # numba takes 35 ms over a context's.
+
+
+def _type_of(argument: object) -> Any:
+    return _record_type(argument.dtype) if isinstance(argument, np.void) else numba.typeof(argument)
+
+
 def entry_point(function: Any, *arguments: object) -> Kernel:
     """The kernel compiled for arguments like these, with no check of their types at each call."""
     if not INTERPRETED:
-        function = function.compile(tuple(map(numba.typeof, arguments)))
+        function = function.compile(tuple(map(_type_of, arguments)))
     return cast(Kernel, function)
 
 
@@ -124,7 +131,7 @@ def address_of(function: Any, *arguments: object) -> int:
     if INTERPRETED:
         address = id(function)
     else:
-        kinds = tuple(map(numba.typeof, arguments))
+        kinds = tuple(map(_type_of, arguments))
         returns = types.none if len(kinds) == 2 else types.int64
         function.compile(kinds)
         if function.overloads[kinds].signature.return_type != returns:

@@ -11,7 +11,7 @@ from highground.game.errors import InputError, PluginError, unknown
 from highground.game.inputs import Document, StrPath, find_file, located, merged, read_toml
 from highground.game.player import Player, PolicyLike
 from highground.game.registry import RULESETS
-from highground.game.ruleset import Ruleset, game_for
+from highground.game.ruleset import Game, Ruleset, game_for
 from highground.game.schedule import Schedule, System, as_systems
 from highground.game.state import SIDES
 
@@ -99,18 +99,32 @@ class Setup:
             else:
                 players.append(Player.of(given, rules.name))
         name = path.parent.resolve().name if path.name == "scenario.toml" else path.stem
-        self.scenario, self.game, self.seed = name, game, seed
-        self.players = [player.copy() for player in players]
         with located(path):
             added = as_systems(document.get("systems", []), path.parent)
         added += as_systems(systems)
-        self.systems = [system.copy() for system in added]
+        self._assemble(name, game, seed, players, added)
+
+    @classmethod
+    def of_game(
+        cls, scenario: str, game: Game, seed: int, players: list[Player], systems: list[System]
+    ) -> "Setup":
+        """A set-up from parts that are already resolved and checked."""
+        setup = cls.__new__(cls)
+        setup._assemble(scenario, game, seed, players, systems)
+        return setup
+
+    def _assemble(
+        self, scenario: str, game: Game, seed: int, players: list[Player], systems: list[System]
+    ) -> None:
+        self.scenario, self.game, self.seed = scenario, game, seed
+        self.players = [player.copy() for player in players]
+        self.systems = [system.copy() for system in systems]
         self.schedule = Schedule(game)
         for system in self.systems:
             self.schedule.add(system)
         if players[0].policy is players[1].policy:  # Each side has a memory of its own.
             players[1] = players[1].copy()
-        self._originals = [(players, added)]
+        self._originals = [(players, systems)]
 
     def with_seed(self, seed: int) -> "Setup":
         """The same set-up for another seed, with no file read again."""

@@ -18,7 +18,7 @@ from highground.systems.skirmish import Skirmish
 from highground.tools.study.blocks import Crew
 from highground.tools.study.matches import Matches
 from highground.tools.study.plan import Code, Leg
-from highground.tools.study.stage import Mark, StoredSetup
+from highground.tools.study.stage import Mark, stored_setup
 
 Ground = Board | Terrain
 MAX_MAPS = 8
@@ -48,7 +48,7 @@ def _fingerprint(ground: Ground) -> bytes:
 def _bare(matches: Matches, leg: Leg) -> Setup:
     """A leg's set-up with none of the users' code."""
     unplayed = msgspec.structs.replace(leg, policies=(Code(HUMAN), Code(HUMAN)))
-    return StoredSetup(matches.job(leg)._replace(leg=unplayed, systems=()))
+    return stored_setup(matches.job(leg)._replace(leg=unplayed, systems=()))
 
 
 def heat_maps(matches: Matches) -> Iterator[Heat]:

@@ -10,7 +10,7 @@ from highground.game.registry import POLICIES, RULESETS
 from highground.tools.study.plan import Code, Leg, Matchup
 from highground.tools.study.rows import ERROR, sided
 from highground.tools.study.sources import Sources
-from highground.tools.study.stage import Job, StoredSetup
+from highground.tools.study.stage import Job, stored_setup
 from highground.tools.study.store import Store
 
 _EACH_KIND = 2
@@ -54,7 +54,7 @@ class Matches:
         if not 1 <= match <= self.store.count:
             raise InputError(f"there is no match {match}; they run from 1 to {self.store.count}")
         (row,) = self.store.select('WHERE "match" = ?', int(match))
-        session = Session(StoredSetup(self.job(self.leg(row))).with_seed(row["seed"]))
+        session = Session(stored_setup(self.job(self.leg(row))).with_seed(row["seed"]))
         if row["reason"] == ERROR:
             with contextlib.suppress(HighgroundError, SystemExit):
                 session.run()

@@ -1,13 +1,10 @@
 """Playing one leg's matches in this thread, whoever supervises it."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgpack
-import numba
 import numpy as np
-from numba.extending import typeof_impl
 
 from highground.game import CompiledPolicy, HighgroundError, Session, Setup, run_batch
 from highground.game.jit import is_kernel
@@ -16,7 +13,7 @@ from highground.game.player import Player
 from highground.game.registry import POLICIES, RULESETS
 from highground.game.result import row_dtype
 from highground.game.ruleset import game_for
-from highground.game.schedule import Schedule, as_systems
+from highground.game.schedule import as_systems
 from highground.tools.study.plan import Code, Leg, Plan
 from highground.tools.study.rows import ERROR, Played, failed, flatten, row_type, tally_columns
 from highground.tools.study.sources import Source, realise
@@ -24,15 +21,6 @@ from highground.tools.study.sources import Source, realise
 Mark = tuple[str, float, float]  # A kind of event, and its column and row.
 DEATHS, STALLS = ("destroyed", "kia"), ("stall",)
 _LEGS_KEPT = 4  # Those of one matchup. Each holds its map's caches.
-
-
-_numba_type = functools.cache(lambda dtype, aligned: numba.from_dtype(dtype))
-
-
-@typeof_impl.register(np.void)  # type: ignore[untyped-decorator]
-def _type_of_record(record: np.void, _: object) -> Any:
-    """numba would work it out afresh, which takes 35 ms for each `Loop`, and a grid makes many."""
-    return _numba_type(record.dtype, record.dtype.isalignedstruct)
 
 
 class Job(NamedTuple):
@@ -63,22 +51,15 @@ def _is_ours(policy: Code) -> bool:
     return kind.__module__.startswith("highground.") and issubclass(kind, CompiledPolicy)
 
 
-class StoredSetup(Setup):
+def stored_setup(job: Job) -> Setup:
     """A set-up from its resolved form, which reads no scenario, map or roster file."""
 
-    def __init__(self, job: Job) -> None:
-        def live(codes: Sequence[Code]) -> list[Any]:
-            return [realise(code, job.sources.get(code.digest)) for code in codes]
+    def live(codes: Sequence[Code]) -> list[Any]:
+        return [realise(code, job.sources.get(code.digest)) for code in codes]
 
-        resolved = msgpack.unpackb(job.resolved, strict_map_key=False)
-        self.scenario, self.seed = job.scenario, job.seed
-        self.game = game_for(RULESETS.load(job.ruleset), resolved)
-        self.players = [Player.of(policy, job.ruleset) for policy in live(job.leg.policies)]
-        self.systems = as_systems(live(job.systems))
-        self.schedule = Schedule(self.game)
-        for system in self.systems:
-            self.schedule.add(system)
-        self._originals = []
+    game = game_for(RULESETS.load(job.ruleset), msgpack.unpackb(job.resolved, strict_map_key=False))
+    players = [Player.of(policy, job.ruleset) for policy in live(job.leg.policies)]
+    return Setup.of_game(job.scenario, game, job.seed, players, as_systems(live(job.systems)))
 
 
 class Stage:
@@ -90,7 +71,7 @@ class Stage:
     def load(self, job: Job) -> bool:
         """Make a job the one to play, and say whether it runs in the compiled loop."""
         if job.leg not in self._ready:
-            setup = StoredSetup(job)
+            setup = stored_setup(job)
             code = [player.kernel for player in setup.players] + [s.code for s in setup.systems]
             self._ready[job.leg] = setup, Loop(setup) if all(map(is_kernel, code)) else None
             if len(self._ready) > _LEGS_KEPT:
