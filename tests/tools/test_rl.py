@@ -1,4 +1,5 @@
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -18,7 +19,6 @@ from highground.game import (
 )
 from highground.game.registry import POLICIES
 from highground.policies import SafeApproach
-from highground.tools import rl
 from highground.tools.rl import ObservingPolicy, env, vector_env
 from support import BOARDS, board, random_board
 
@@ -480,6 +480,8 @@ def test_a_mistake_is_explained(mistake, message):
 
 @pytest.mark.parametrize("make", [env, vector_env])
 def test_a_missing_extra_names_the_install_command(make, monkeypatch):
-    monkeypatch.setattr(rl, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    for module in "aec", "vector":
+        monkeypatch.delitem(sys.modules, f"highground.tools.rl.{module}", raising=False)
     with pytest.raises(InputError, match=r"pip install '\.\[rl\]'"):
         make()

@@ -15,4 +15,7 @@ def test_a_short_training_gives_a_plugin_that_clearly_beats_random(cli, capsys):
     whole = cli.json(f"match quarry {players}")
     cli(f"match quarry {players} --stop-after 30 --save half.hgs")
     assert cli.json("resume half.hgs --plugin bot.py")["hash"] == whole["hash"]
-    assert whole["winner"] == "b"
+
+    study = cli.json(f"study foundry {players} --pairs 12 --workers 1")
+    assert study["errors"] == 0
+    assert study["interval"][1] < 0.4

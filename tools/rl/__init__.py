@@ -1,11 +1,10 @@
 """Learning environments for the skirmish. A trained policy plays without the `rl` extra."""
 
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from highground.game import InputError
 from highground.game.inputs import StrPath
 from highground.game.setup import DEFAULT_SCENARIO
+from highground.tools.extras import needing
 from highground.tools.rl.encoding import Encoding
 from highground.tools.rl.policy import ObservingPolicy
 
@@ -16,20 +15,13 @@ if TYPE_CHECKING:
 __all__ = ["Encoding", "ObservingPolicy", "env", "vector_env"]
 
 
-def _require(*modules: str) -> None:
-    if not all(map(find_spec, modules)):
-        raise InputError(
-            "this needs the rl extra: run pip install '.[rl]' in a clone of Highground"
-        )
-
-
 def env(scenario: StrPath = DEFAULT_SCENARIO, **options: Any) -> "SkirmishEnv":
     """A PettingZoo AEC environment.
 
     The options are `render_mode`, `illegal`, `shaping`, `units`, `radius`, and those of `Setup`.
     """
-    _require("gymnasium", "pettingzoo")
-    from highground.tools.rl.aec import SkirmishEnv
+    with needing("rl", "an environment"):
+        from highground.tools.rl.aec import SkirmishEnv
 
     return SkirmishEnv(scenario, **options)
 
@@ -41,7 +33,7 @@ def vector_env(
 
     The options are `opponent`, `side`, `autoreset_mode`, and those of `env`.
     """
-    _require("gymnasium")
-    from highground.tools.rl.vector import SkirmishVectorEnv
+    with needing("rl", "an environment"):
+        from highground.tools.rl.vector import SkirmishVectorEnv
 
     return SkirmishVectorEnv(scenario, num_envs, **options)

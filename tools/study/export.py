@@ -9,7 +9,7 @@ from typing import Any
 
 from highground.game import InputError
 from highground.game.inputs import located
-from highground.tools.study.extras import needing
+from highground.tools.extras import needing
 from highground.tools.study.store import Store
 
 Page = list[tuple[Any, ...]]

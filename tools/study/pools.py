@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import joblib
 
 from highground.game import HighgroundError, InputError
+from highground.tools.extras import needing
 from highground.tools.study.blocks import Block, Rules, check_rules, dismiss, play_block
-from highground.tools.study.extras import needing
 from highground.tools.study.rows import Played
 
 T = TypeVar("T")
