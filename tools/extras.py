@@ -1,4 +1,4 @@
-"""Libraries that only some studies need."""
+"""Libraries that only some of the tools need."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
