@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from highground.game.errors import HighgroundError, InputError, PluginError
 from highground.game.forward import Forward
 from highground.game.inputs import located
-from highground.game.jit import address_of, call_system, threaded_kernel
+from highground.game.jit import address_of, call_system, helper, threaded_kernel
 from highground.game.layout import Bytes, Spans, copy_spans, hash_spans, offset_of
 from highground.game.passes import ASK, NEVER, Addresses, kernels_of, play_on
 from highground.game.plugins import failure
@@ -17,6 +17,16 @@ from highground.game.result import fill_rows, outcome_dtype
 from highground.game.ruleset import Game
 from highground.game.setup import Setup
 from highground.game.state import SIDES, State, seed_streams
+
+NO_KERNEL = 0  # In place of the address of a human's policy.
+
+
+@helper
+def begin_match(state: State, context: Any, systems: Addresses, seed: int) -> None:
+    """Make a copy of the opening ready to play."""
+    state.reshapes += 1
+    seed_streams(state, seed)
+    call_system(systems[len(systems) - 1], state, context)
 
 
 @threaded_kernel
@@ -37,9 +47,7 @@ def _play_matches(
     for match in range(len(seeds)):
         playing[0] = seeds[match]
         copy_spans(opening, raw, spans[0])
-        state.reshapes += 1
-        seed_streams(state, seeds[match])
-        call_system(plugins[0][len(plugins[0]) - 1], state, context)
+        begin_match(state, context, plugins[0], seeds[match])
         play_on(state, context, plugins[0], plugins[1], ASK, NEVER)
         hashes[match] = hash_spans(raw, spans[1])
         for index in range(len(kept)):
@@ -58,7 +66,10 @@ class Loop:
         arguments = self._state, game.context
         try:
             systems = [address_of(item, *arguments) for item in kernels]
-            policies = [address_of(item.kernel, *arguments, seats[0]) for item in setup.players]
+            policies = [
+                NO_KERNEL if item.is_human else address_of(item.kernel, *arguments, seats[0])
+                for item in setup.players
+            ]
         except Exception as error:
             raise failure("compiling a plugin", error) from error
         self._plugins = np.array(systems), np.array(policies)

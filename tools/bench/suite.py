@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import maps, patrol, routes, search, skirmish, study
+from highground.tools.bench import maps, patrol, rl, routes, search, skirmish, study
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -15,6 +15,8 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "search-bundled": search.bundled,
     "search-generated": search.generated,
     "field": skirmish.field,
+    "aec": rl.aec,
+    "vector": rl.vector,
     "start-up": skirmish.start_up,
     "size": skirmish.size,
     "large-map": maps.large_map,
