@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
 from highground.game import InputError, Policy, Session, Setup, run_batch
+from highground.game.matches import RESTART
+from highground.game.stepping import matches_of
 from highground.maps import generate_valley
 from highground.policies import Search
 from highground.tools.bench.search import pair_scores
@@ -54,6 +57,17 @@ def test_its_match_resumes_from_any_save_and_equals_the_batch_and_the_replay():
     keys = {"roster_a": "combined", "roster_b": "melee", "seed": 1}
     policies = {"a": "search,simulations=24", "b": "search,simulations=9,aggression=1"}
     assert check_ruleset(Setup(map=random_board(1, 8, 7), **keys, **policies), every=2) > 30
+
+
+def test_it_plays_many_stepped_matches_as_it_plays_each_alone():
+    setup, seeds = Setup(a="human", b="search,simulations=32"), np.array([5, 6])
+    matches, alone = matches_of(setup, 2), Session(setup.with_seed(6))
+    matches.advance(np.full(2, RESTART), seeds)
+    for _ in range(25):
+        matches.advance(np.ones(2, np.int64), seeds)
+        alone.submit(1)
+        alone.run()
+    assert matches.session(1).result == alone.result
 
 
 def test_it_does_not_see_the_real_dice():
