@@ -123,6 +123,12 @@ def entry_point(function: Any, *arguments: object) -> Kernel:
     return cast(Kernel, function)
 
 
+@functools.cache
+def _recompiled(function: Any, signature: Any) -> Any:
+    """For a plugin whose own return type, such as int32, is not the one that callers expect."""
+    return numba.njit(signature, error_model="numpy")(function.py_func)
+
+
 def address_of(function: Any, *arguments: object) -> int:
     """Compile a system (two arguments) or a policy (three) for `call_system` or `call_policy`.
 
@@ -135,7 +141,7 @@ def address_of(function: Any, *arguments: object) -> int:
         returns = types.none if len(kinds) == 2 else types.int64
         function.compile(kinds)
         if function.overloads[kinds].signature.return_type != returns:
-            function = numba.njit(returns(*kinds))(function.py_func)
+            function = _recompiled(function, returns(*kinds))
         compiled = function.overloads[kinds]
         address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
     _by_address[address] = function

@@ -3,6 +3,7 @@ import os
 import numba
 import numpy as np
 import pytest
+from numba.core import event
 
 from highground.game import (
     CompiledPolicy,
@@ -124,6 +125,13 @@ def test_compiled_plugins_run_in_the_loop_without_recompiling_it():
     assert (run_batch(setup, range(50))["hash"] != plain["hash"]).all()
     assert len(_play_matches.signatures) == before
     assert check_ruleset(setup, [CompiledCycler, repair], every=10) > 50
+
+
+def test_a_kernel_with_a_narrower_return_type_is_compiled_once():
+    run_batch(Setup(a=CompiledCycler()), [0])
+    with event.install_recorder("numba:compile") as compiles:
+        run_batch(Setup(a=CompiledCycler()), [0])
+    assert compiles.buffer == []
 
 
 def test_a_compiled_plugin_that_misbehaves_is_named_with_its_seed():

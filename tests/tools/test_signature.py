@@ -8,7 +8,7 @@ import pytest
 
 from highground.tools.signature import signature
 
-FULL, SHORT = "b71d5a7b8ed1f4cb", "76208fd8d94631eb"
+FULL, SHORT = "4c90989dd9544969", "acc84bedd5c33084"
 
 
 def test_behaviour_is_as_recorded():
