@@ -9,7 +9,7 @@ import msgspec
 
 from highground.game.errors import HighgroundError, InputError
 from highground.game.jit import Kernel, is_kernel
-from highground.game.plugins import Plugins, failure
+from highground.game.plugins import Plugins, failure, version_of
 from highground.game.policy import (
     HUMAN,
     CompiledPolicy,
@@ -25,11 +25,12 @@ from highground.game.values import decode, encode
 PolicyLike = str | Policy | type[Policy]
 
 
-class SavedPlayer(msgspec.Struct, forbid_unknown_fields=True):
+class SavedPlayer(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     name: str
     installed: bool  # Otherwise `name` is that of a class which the user must hand in.
     parameters: dict[str, Any]
     memory: Any
+    version: str = ""  # Of its file, to tell it from another class of the same name.
 
 
 class Player:
@@ -113,6 +114,7 @@ class Player:
                 for key, value in parameters
             },
             encode(self.policy.remember(), f"the memory of {self.name} (see Policy.remember)"),
+            version_of(self.policy),
         )
 
     @classmethod
@@ -123,9 +125,10 @@ class Player:
         needs: list[str] = []
 
         def find(name: str) -> Any:
-            if plugins.get(name) is None and name not in needs:
+            found = plugins.get(name, saved.version)
+            if found is None and name not in needs:
                 needs.append(name)
-            return plugins.get(name)
+            return found
 
         installed = saved.installed and saved.name in POLICIES.entries
         found = POLICIES.load(saved.name) if installed else find(saved.name)

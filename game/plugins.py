@@ -14,6 +14,7 @@ from highground.game.errors import InputError, PluginError, unknown
 from highground.game.inputs import StrPath, located, read_bytes
 
 _MAX_SOURCE_BYTES = 64 << 20
+_VERSION = "_highground_version"
 _NOT_USERS = ("highground.", "esper", "numba.", "numpy.")
 
 
@@ -24,8 +25,10 @@ def import_file(path: StrPath) -> ModuleType:
         source = read_bytes(file, _MAX_SOURCE_BYTES)
     name = f"highground_plugin_{hashlib.sha256(bytes(file) + source).hexdigest()[:16]}"
     if name not in sys.modules:
+        _check_neighbours(file, source)
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(file)
+        setattr(module, _VERSION, hashlib.sha256(source).hexdigest()[:8])
         if str(file.parent) not in sys.path:
             sys.path.append(str(file.parent))
         try:
@@ -34,6 +37,21 @@ def import_file(path: StrPath) -> ModuleType:
             del sys.modules[name]
             raise failure(f"importing {path}", error) from error
     return sys.modules[name]
+
+
+def _check_neighbours(file: Path, source: bytes) -> None:
+    """Python imports a name once, so this file would silently get another folder's module."""
+    folders = {
+        Path(str(item.__file__)).parent
+        for item in list(sys.modules.values())
+        if _VERSION in getattr(item, "__dict__", ())
+    }
+    for name in map(bytes.decode, re.findall(rb"(?m)^\s*(?:from|import)\s+(\w+)", source)):
+        ours = file.with_name(f"{name}.py")
+        theirs = Path(getattr(sys.modules.get(name), "__file__", None) or ours)
+        is_rival = theirs.parent in folders and ours.is_file() and theirs.is_file()
+        if is_rival and theirs.read_bytes() != ours.read_bytes():
+            raise InputError(f"{ours} and {theirs} cannot both be imported; rename either")
 
 
 def split_spec(text: str) -> tuple[str, dict[str, str]]:
@@ -72,6 +90,11 @@ def failure(what: str, error: BaseException) -> PluginError:
     return PluginError(f"{what} raised {type(error).__name__}{place}: {error}")
 
 
+def version_of(plugin: Any) -> str:
+    """A digest of the file that a plugin came from, if `import_file` ran it."""
+    return str(getattr(sys.modules.get(getattr(plugin, "__module__", "")), _VERSION, ""))
+
+
 def source_name(plugin: Any) -> str:
     """The name that a save knows a function, a class or an instance's class by."""
     name: str = getattr(plugin, "__name__", type(plugin).__name__)
@@ -84,20 +107,25 @@ class Plugins:
     def __init__(self, given: Iterable[Any] = ()) -> None:
         self.given = [given] if isinstance(given, str | PathLike) else list(given)
         self.missing: set[str] = set()
-        self._by_name: dict[str, Any] = {}
-        named: dict[str, Any] = {}
+        self._by_name: dict[str, list[Any]] = {}
+        named: dict[str, list[Any]] = {}
         for item in self.given:
             if isinstance(item, str | PathLike):
                 item = import_file(item)
-            if isinstance(item, ModuleType):
-                found = (value for value in vars(item).values() if callable(value))
-                self._by_name.update({source_name(value): value for value in found})
-            elif named.setdefault(source_name(item), item) is not item:
-                raise InputError(f"two plugins are both called {source_name(item)!r}")
+            is_module = isinstance(item, ModuleType)
+            for value in filter(callable, vars(item).values()) if is_module else [item]:
+                found = (self._by_name if is_module else named).setdefault(source_name(value), [])
+                found += [] if any(value is other for other in found) else [value]
         self._by_name.update(named)
 
-    def get(self, name: str) -> Any:
-        return self._by_name.get(name)
+    def get(self, name: str, version: str = "") -> Any:
+        """Of several with one name, the one whose file has this `version_of`."""
+        found = self._by_name.get(name, [None])
+        if len(found) > 1:
+            found = [item for item in found if version and version_of(item) == version]
+            if len(found) != 1:
+                raise InputError(f"two plugins are both called {name!r}; hand in one, or rename it")
+        return found[0]
 
     def need(self, name: str) -> Any:
         if name not in self._by_name:

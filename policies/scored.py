@@ -11,7 +11,7 @@ from highground.game import CompiledPolicy, InputError, View
 from highground.game.jit import Kernel, is_kernel
 from highground.game.records import Field, allocate
 from highground.game.state import Seat
-from highground.policies.scorer import TERMS
+from highground.policies.scorer import MOST_ADDED, TERMS
 from highground.policies.terms import best_with, kernel_with
 
 _AGGRESSION = Field(0, 1)
@@ -99,7 +99,7 @@ class Scored(CompiledPolicy):
             given = (
                 [term(state, context, i) for i in range(count)] if is_kernel(term) else term(view)
             )
-            columns.append(np.asarray(given, np.float64))
+            columns.append(np.clip(np.asarray(given, np.float64), -MOST_ADDED, MOST_ADDED))
             if columns[-1].shape != (count,) or name in (*TERMS, "score"):
                 raise InputError(
                     f"the term {name!r} needs a new name, and a number for each option"

@@ -23,7 +23,7 @@ TERMS = ("offense", "threat", "occupancy", "enemy_approach", "zone_approach", "m
 # Places in `Seat.settings`.
 AGGRESSION, OUTWARD, WHOLE_ZONES, CAREFUL = range(4)
 
-_MOST_ADDED = 1e7
+MOST_ADDED = 1e7
 _IN_HELD_ZONE = POINT
 _IN_CONTESTED_ZONE = 4 * POINT
 
@@ -101,7 +101,7 @@ def add_term(prospects: Prospects, index: int, points: float) -> None:
     if points != points:
         raise ValueError("a score term is NaN")
     prospects.has_added = True
-    prospects.added[index] = round(min(max(points, -_MOST_ADDED), _MOST_ADDED) * POINT)
+    prospects.added[index] = round(min(max(points, -MOST_ADDED), MOST_ADDED) * POINT)
 
 
 @helper

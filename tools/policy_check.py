@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from highground.game import HighgroundError, Session, Setup
+from highground.game import HighgroundError, InputError, Session, Setup
 from highground.game.state import SIDES
 
 OPPONENTS = ("safeapproach", "random")
@@ -73,6 +73,8 @@ def check_policy(
         side, other = seed % 2, OPPONENTS[seed // 2 % len(OPPONENTS)]
         a, b = (policy, other) if side == 0 else (other, policy)
         setup = Setup(scenario, a=a, b=b, seed=seed)
+        if setup.players[side].is_human:
+            raise InputError("a human is not a policy that can be checked")
         against = f" [as {SIDES[side]} against {other}, seed {seed}]"
         for name, failure in zip(names, _check(setup, side, report, plugins), strict=True):
             report.failures[name] = report.failures[name] or (failure and failure + against)

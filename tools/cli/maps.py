@@ -39,6 +39,8 @@ def check_known(name: str) -> None:
 def _read(name: str, legend: str | None, units: int | None) -> Board:
     """A map with no room for a match can still be looked at, and edited."""
     board = load_board(name, legend=legend)
+    if units and all(board.spawns.values()):
+        warnings.warn(f"{name} has spawns of its own, so --units places none", stacklevel=1)
     try:
         return board_for(board, Path(), {}, {}, dict.fromkeys(SIDES, units or USUAL_UNITS))
     except InputError as error:

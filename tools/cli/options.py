@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from highground.game import InputError, Setup
-from highground.game.inputs import Document, merged, parse_value
+from highground.game.inputs import Document, located, merged, parse_value
 
 _POLICY = "NAME or FILE.py:Class, then any ,key=value."
 _ROSTER = "A bundled roster or a file."
@@ -40,6 +40,16 @@ PluginFiles = Annotated[
     list[Path] | None,
     Option("--plugin", metavar="FILE.py", help="Your own code that the save needs."),
 ]
+
+
+def spare_sources(*outputs: Path | None) -> None:
+    """A slip of the hand must not put a save or a log in place of someone's work."""
+    for path in (path for path in outputs if path and path.is_file()):
+        with located(path), path.open("rb") as file:
+            if path.suffix.lower() in (".py", ".toml") or file.read(15) == b"SQLite format 3":
+                raise InputError(
+                    "this would overwrite code, a set-up or results; give another file"
+                )
 
 
 def parse_settings(settings: list[str] | None) -> Document:

@@ -94,6 +94,7 @@ def resume(
 
 
 def _check_apart(events: Path | None, *saves: Path | None) -> None:
+    options.spare_sources(events, saves[0])
     if events and any(save and save.resolve() == events.resolve() for save in saves):
         raise InputError(f"{events}: --events would overwrite the save; give another file")
 

@@ -83,6 +83,9 @@ def study(
     _check_outputs(path, {"--out": out, "--export": export, "--report": report, "--save": save})
     if export:
         writer_for(export)
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--report {report}: a report's name ends in .html")
+    options.spare_sources(save)
     if (match is None) != (save is None):
         raise InputError("--match N and --save FILE go together")
     named = {"a": a, "b": b, "map": map_name, "roster_a": roster_a, "roster_b": roster_b}

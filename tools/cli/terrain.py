@@ -187,7 +187,7 @@ def check_files(source: str | None, **outputs: Path | None) -> None:
             if not path.resolve().parent.is_dir():
                 raise InputError("there is no such folder")
     if source:
-        files = {"the terrain": Path(source).expanduser()} | files
+        files = {"the map": Path(source).expanduser()} | files
     for (first, one), (option, other) in itertools.combinations(files.items(), 2):
         with located(f"{option} {other}"):
             both_exist = one.exists() and other.exists()

@@ -17,7 +17,7 @@ from highground.game.runner import STEP
 from highground.game.savefile import read_save
 from highground.game.verify import Rerun
 from highground.policies.scored import Scored
-from highground.policies.scorer import POINT, weigh
+from highground.policies.scorer import POINT, TERMS, weigh
 from highground.systems.fields import NO_ROUTE
 from highground.systems.skirmish import Act, SkirmishView
 from highground.tools.debug.decisions import moments, policy_at, select, view_at
@@ -46,6 +46,7 @@ class Ranking(Struct):
     policy: str
     pick: int | None  # What it would take; None if that is not known.
     options: list[Option]  # The best first.
+    caveat: str | None = None  # Why the scores may not be what decided.
 
     @property
     def is_scored(self) -> bool:
@@ -108,10 +109,12 @@ def _ranking(view: Any, name: str, policy: Policy | None, taken: int | None) -> 
         for index in range(len(view.options))
     ]
     _add_facts(view, options)
-    pick = None
+    pick, stream = None, view.rng._stream
+    draws = int(stream["draws"])
+    is_scorers = isinstance(policy, Scored) and type(policy).choose is Scored.choose
     try:
-        if isinstance(policy, Scored):
-            pick = Scored.choose(policy, view)  # A subclass's own `choose` might draw numbers.
+        if isinstance(policy, Scored) and is_scorers:
+            pick = policy.choose(view)
         if view.offers_places and hasattr(policy, "scores"):
             _add_scores(view, policy, options)
     except Exception as error:
@@ -126,7 +129,13 @@ def _ranking(view: Any, name: str, policy: Policy | None, taken: int | None) -> 
     options.sort(key=order, reverse=True)
     for rank, option in enumerate(options, 1):
         option.rank = None if option.score is None else rank
-    return Ranking(name, options[0].index if pick is None and options[0].rank else pick, options)
+    caveat = None
+    if stream["draws"] != draws:
+        stream["draws"], pick = draws, None
+        caveat = "Its scores draw random numbers, so these are not the ones that it used."
+    elif options[0].rank and not is_scorers:
+        caveat = "It has a `choose` of its own, which need not follow these scores."
+    return Ranking(name, pick, options, caveat)
 
 
 def _add_facts(view: Any, options: list[Option]) -> None:
@@ -147,8 +156,9 @@ def _add_facts(view: Any, options: list[Option]) -> None:
 
 def _add_scores(view: Any, policy: Any, options: list[Option]) -> None:
     table = policy.scores(view)
-    for option, row in zip(options, table.tolist(), strict=True):
-        terms = dict(zip(table.dtype.names, map(float, row), strict=True))
+    names = [name for name in table.dtype.names if table.dtype[name].kind in "biuf"]
+    for option, row in zip(options, table[names].tolist(), strict=True):
+        terms = dict(zip(names, map(float, row), strict=True))
         score = terms.pop("score")
         if math.isfinite(score):
             option.score, option.terms = score, terms
@@ -160,7 +170,7 @@ def _add_scores(view: Any, policy: Any, options: list[Option]) -> None:
 
 def _add_routes(view: Any, policy: Scored, options: list[Option]) -> None:
     """Scoring leaves the facts that it weighed in the context's prospects."""
-    policy._usual_terms(view)
+    usual = policy._usual_terms(view)
     _, context, seat = policy._arguments(view)
     prospects = context.prospects
     weights = weigh(prospects, seat)
@@ -169,6 +179,7 @@ def _add_routes(view: Any, policy: Scored, options: list[Option]) -> None:
         term = f"{goal}_approach"
         for option, cost in zip(options, costs, strict=False):
             option.routes[goal] = NO_ROUTE_WORDS if cost == NO_ROUTE else cost
-            if cost == NO_ROUTE and option.terms:
-                used = round(-option.terms[term] * POINT / getattr(weights, term))
+            points = usual[option.index, TERMS.index(term)]
+            if cost == NO_ROUTE and math.isfinite(points):
+                used = round(-points * POINT / getattr(weights, term))
                 option.stand_ins[goal] = "penalty" if used == prospects.penalty else used

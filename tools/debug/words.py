@@ -64,7 +64,9 @@ def _remarks(option: Option, ranking: Ranking) -> str:
 
 def reasons(ranking: Ranking, taken: int | None) -> Iterator[str]:
     """What decided between the policy's pick and the option that one would ask about."""
-    if not ranking.is_scored:
+    if ranking.caveat:
+        yield ranking.caveat
+    if ranking.caveat or not ranking.is_scored:
         return
     best, *rest = ranking.options
     rival = next((option for option in rest if option.index == taken), None)
@@ -91,7 +93,8 @@ def reasons(ranking: Ranking, taken: int | None) -> Iterator[str]:
         yield f'Its pick ties with "{rival.option}", and comes first in its order of places.'
     else:
         lead = best.score - rival.score
-        yield f'Its pick beats "{rival.option}" by {lead:.2f}: {", ".join(parts)}.'
+        how = f"{lead:.2f}: {', '.join(parts)}" if parts else f"{lead:.2g}"
+        yield f'Its pick beats "{rival.option}" by {how}.'
 
 
 def parting_lines(names: tuple[str, str], setup: list[Difference], parting: Parting) -> list[str]:

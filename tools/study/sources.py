@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import hashlib
-import inspect
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from os import PathLike
@@ -12,27 +12,29 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from highground.game import HighgroundError, InputError, Policy, System
-from highground.game.attributes import attributes
+from highground.game import InputError, Policy, System
 from highground.game.inputs import located
 from highground.game.jit import cache_folder
 from highground.game.plugins import source_name, split_spec
 from highground.game.policy import is_policy_class, make_policy
 from highground.game.savefile import write_atomically
 from highground.game.schedule import as_systems
-from highground.game.values import encode
+from highground.tools.study.fingerprint import fingerprint
 from highground.tools.study.plan import Code, Plan
+
+_DATA_SUFFIXES = (".json", ".toml", ".yaml", ".npy", ".npz", ".pkl", ".pt", ".onnx", ".safetensors")
 
 
 class Files(NamedTuple):
-    """A file and the neighbours that it imports, as they were when the study began."""
+    """A file, and the neighbours that it imports or names, as they were when the study began."""
 
     path: str
     contents: dict[str, bytes]  # By path from the file's folder.
+    given: tuple[str, ...] = ()  # The digests of data files that its parameters name.
 
     @property
     def digest(self) -> str:
-        return _digest(list(self.contents.values()))
+        return _digest([*self.contents.values(), *self.given])
 
 
 Source = Files | bytes  # The bytes are a pickled object, which never goes into a result file.
@@ -44,18 +46,24 @@ class Sources(dict[str, Source]):
     @classmethod
     def matching(cls, plan: Plan, plugins: Iterable[Any]) -> "Sources":
         """What a user hands in for a result file. An edited file stands in by its name."""
-        found, by_name = cls(), {}
+        found, files = cls(), {}
         for item in [plugins] if isinstance(plugins, str | PathLike) else plugins:
             if isinstance(item, str | PathLike):
-                by_name[Path(item).name] = found[found.add_file(Path(item).expanduser())]
+                path = Path(item).expanduser().resolve()
+                files[path] = found[found.add_file(path)]
             elif is_policy_class(item):
                 found.add_object(make_policy(item, {}))
             else:
                 found.add_object(item if isinstance(item, Policy) else as_systems([item])[0])
         legs = (leg for matchup in plan.matchups for leg in matchup.legs)
-        for code in {*plan.systems, *(code for leg in legs for code in leg.policies)}:
-            if code.file and code.digest and Path(code.file).name in by_name:
-                found.setdefault(code.digest, by_name[Path(code.file).name])
+        codes = {*plan.systems, *(code for leg in legs for code in leg.policies)}
+        wanted = {Path(code.file) for code in codes if code.file}
+        for code in (code for code in codes if code.file and code.digest):
+            named = Path(str(code.file))
+            is_only = sum(other.name == named.name for other in wanted) == 1
+            for path, source in files.items():
+                if path == named.resolve() or (is_only and path.name == named.name):
+                    found.setdefault(code.digest, source)
         return found
 
     def add_text(self, text: str) -> Code:
@@ -66,14 +74,21 @@ class Sources(dict[str, Source]):
         if not file:
             return Code(name.lower(), arguments)
         path = Path(file).expanduser()
-        return Code(attribute, arguments, self.add_file(path), str(path))
+        data = [Path(value) for _, value in sorted(keys.items()) if _is_data(Path(value))]
+        return Code(attribute, arguments, self.add_file(path, data), str(path))
 
-    def add_file(self, path: Path) -> str:
+    def add_file(self, path: Path, data: Iterable[Path] = ()) -> str:
         with located(path):
             path = path.resolve()
-            files = Files(str(path), {})
+            files = Files(str(path), {}, tuple(_digest(item.read_bytes()) for item in data))
             _gather(path, path.parent, files.contents)
         self._check_neighbours(files)
+        twin = self.get(files.digest)
+        if isinstance(twin, Files) and twin.path != files.path:
+            raise InputError(
+                f"{twin.path} and {path} cannot be told apart; if they read different data, "
+                "name that file in a parameter"
+            )
         self[files.digest] = files
         return files.digest
 
@@ -82,7 +97,7 @@ class Sources(dict[str, Source]):
         for other in self.values():
             if isinstance(other, Files):
                 for name, content in list(files.contents.items())[1:]:
-                    if other.contents.get(name, content) != content:
+                    if name.endswith(".py") and other.contents.get(name, content) != content:
                         raise InputError(
                             f"{other.path} and {files.path} each have their own {name}, "
                             "and Python can import only one; rename either"
@@ -91,17 +106,10 @@ class Sources(dict[str, Source]):
     def add_object(self, given: Policy | System) -> Code:
         code = given.code if isinstance(given, System) else given
         written = getattr(code, "py_func", code)
-        parts: list[object] = [source_name(code)]
-        with contextlib.suppress(OSError, TypeError):  # Typed at a prompt, it has no source.
-            parts.append(inspect.getsource(written if inspect.isroutine(written) else type(code)))
-        with contextlib.suppress(HighgroundError):  # Nor can every value be encoded.
-            if isinstance(given, Policy):
-                parts += [encode(given.parameters(), ""), encode(given.remember(), "")]
-            else:
-                parts += [given.after, given.before, given.replace]
-                parts.append(given.has_memory and encode(attributes(code), ""))
-        digest = _digest(parts)
-        self[digest] = _by_value(given, sys.modules.get(written.__module__))
+        pickled = _by_value(given, sys.modules.get(written.__module__))
+        digest = fingerprint(given)
+        while self.setdefault(digest, pickled) != pickled:  # They differ inside a library's object.
+            digest = _digest(digest)
         return Code(source_name(code), digest=digest)
 
 
@@ -117,6 +125,14 @@ def _gather(file: Path, root: Path, contents: dict[str, bytes]) -> None:
             for found in (module.parent / f"{module.name}.py", module / "__init__.py"):
                 if found.is_relative_to(root) and found.is_file():
                     _gather(found, root, contents)
+        for text in re.findall(rb"""["']([\w./ -]{1,200})["']""", contents[name]):
+            data = file.parent / text.decode()
+            if _is_data(data) and data.resolve().is_relative_to(root):
+                contents[data.resolve().relative_to(root).as_posix()] = data.read_bytes()
+
+
+def _is_data(path: Path) -> bool:
+    return path.suffix.lower() in _DATA_SUFFIXES and path.is_file()
 
 
 def _imports(source: bytes, file: Path, root: Path) -> Iterator[Path]:
