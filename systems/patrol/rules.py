@@ -1,7 +1,7 @@
 """The rule values that a scenario can change. data/rules.toml gives and explains the defaults."""
 
 from highground.game.records import Record, bounded
-from highground.systems.patrol.components import MAX_RANGE_M
+from highground.systems.patrol.components import MAX_RANGE_M, MAX_SQUADS
 
 
 class ByCover(Record):
@@ -28,6 +28,7 @@ class Rules(Record):
     stall_s: int = bounded(1, 600)
     retries: int = bounded(0, 98)
     retry_s: int = bounded(0, 600)
+    looks: int = bounded(1, MAX_SQUADS)
     sight_m: float = bounded(1, MAX_RANGE_M)
     spot_percent: float = bounded(0, 100)
     spot_half_range_m: float = bounded(1, MAX_RANGE_M)

@@ -106,15 +106,18 @@ def _look(match: Match, theatre: Theatre, squad: Squad, soldier: Soldier, row: i
 
 @kernel
 def spotting(match: Match, theatre: Theatre) -> None:
-    """Soldiers take turns, so that each looks at each enemy squad in range every two seconds."""
+    """Soldiers take turns, so that each looks at the enemy squads in range every two seconds."""
     if not is_tick(match):
         return
     muster(match)
     reach = theatre.rules.sight_m / theatre.land.cell_m
     for index in range(match.clock.step % _LOOK_TICKS, match.soldiers.count, _LOOK_TICKS):
         soldier, squad = match.soldiers.rows[index], match.squads.rows[match.squad_rows[index]]
-        here = soldier.position
-        for row in range(match.squads.count):
+        here, looks, squads = soldier.position, theatre.rules.looks, match.squads.count
+        # With more squads than he can attend to, each turn begins at another.
+        first = (match.clock.step // _LOOK_TICKS * looks + index) % squads if squads > looks else 0
+        for turn in range(first, first + squads):
+            row = turn - squads * (turn >= squads)
             if match.squads.rows[row].callsign.side == soldier.member.side:
                 continue
             in_range = False
@@ -124,3 +127,6 @@ def spotting(match: Match, theatre: Theatre) -> None:
                 in_range |= across * across + down * down <= reach * reach
             if in_range:
                 _look(match, theatre, squad, soldier, row)
+                looks -= 1
+                if looks == 0:
+                    break

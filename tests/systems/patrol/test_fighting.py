@@ -66,6 +66,24 @@ def test_squads_in_sight_make_contact_and_fight_and_those_out_of_it_do_not():
         assert not events(quiet, "contact")
 
 
+def test_a_soldier_with_more_squads_in_view_than_he_can_attend_to_gets_round_them_all():
+    keys = {"squads.one": ["rifle"], "roster_a": ["one"], "roster_b": ["one"] * 12}
+    keys |= {"weapons.rifle.range_m": 1, "rules.looks": 2, "rules.memory_s": 3600}
+    session = face_off(flat(), **keys)
+
+    def known():
+        return sum(
+            squad.sighting.until > 0
+            for name, squad in session.world.squads().items()
+            if name[0] == "B"
+        )
+
+    session.run(40)
+    assert known() <= 4
+    session.run(4000)
+    assert known() == 12
+
+
 def hit_rate(terrain, apart=20, **keys):
     """Of side a's shots at unarmed men who are replaced as they fall."""
     gun = {"hit_percent": 80, "half_range_m": 100, "suppression_s": 0}
