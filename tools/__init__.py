@@ -1,1 +1,1 @@
-"""The command line, benchmarks and checks."""
+"""The command line, and all that is built on the engine: studies, probes, plots, environments."""

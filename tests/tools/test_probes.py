@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from highground.maps import Cover, Terrain
+from highground.maps import Cover, Terrain, generate_valley
 from highground.systems.patrol import Navigator
 from highground.tools.probes import Trial, routes
 from highground.tools.probes.geometry import count_loops, observation_post
@@ -100,3 +100,17 @@ def test_a_loop_is_a_route_that_meets_itself(points, loops):
 )
 def test_a_mistyped_probe_is_refused(cli, arguments, message):
     assert message in cli(f"probe {arguments}", status=2).err
+
+
+def test_where_the_straight_line_to_the_op_is_walkable_the_climb_is_nearly_straight():
+    """The base's wall or the river cuts that line in every valley, so take the land cover away."""
+    routes = []
+    for seed in range(1000, 1060):
+        valley = generate_valley(seed)
+        navigator, gate = Navigator(Terrain.from_heights(valley.heights)), valley.landmarks["gate"]
+        post = observation_post(navigator, gate)
+        if navigator.walkable(gate, post):
+            routes.append(navigator.route(gate, post))
+    assert len(routes) >= 20
+    assert np.median([route.detour for route in routes]) <= 1.6
+    assert np.median([route.reversals for route in routes]) <= 2
