@@ -57,7 +57,7 @@ class Store:
                 raise InputError("this is not a study's result file, and is left as it is")
             name = path.absolute() if path else ""
             self._db = sqlite3.connect(
-                name, _LOCK_SECONDS, isolation_level=None, check_same_thread=False
+                name, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False
             )
 
     @contextlib.contextmanager
