@@ -1,7 +1,4 @@
-"""Where numba's compiler is tuned. Nothing else reaches into it, and no result depends on this.
-
-It halves the time of the first run, and takes about a fifth off the time of a match.
-"""
+"""Tuning of numba's compiler. It shortens the first run and each match, and changes no result."""
 
 from typing import Any
 
