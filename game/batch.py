@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from highground.game.errors import HighgroundError, InputError, PluginError
 from highground.game.jit import is_kernel
 from highground.game.loop import Loop
+from highground.game.plugins import pickled_with_code
 from highground.game.result import fill_rows, outcome_dtype, row_dtype
 from highground.game.session import Session
 from highground.game.setup import Setup, checked_seed
@@ -140,20 +141,9 @@ def _play_in_processes(setup: Setup, rows: NDArray[Any], workers: int) -> None:
 
 
 def _pickled(setup: Setup) -> bytes:
-    """The set-up with the user's own code inside it, which a worker may be unable to import."""
-    import cloudpickle
-
     own = [player.policy for player in setup.players if not player.installed]
     own += [system.code for system in setup.systems]
-    names = {item.__module__ for item in own} - cloudpickle.list_registry_pickle_by_value()
-    modules = [sys.modules[name] for name in names if name in sys.modules]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
     try:
-        payload: bytes = cloudpickle.dumps(setup.with_seed(0))
+        return pickled_with_code(setup.with_seed(0), own)
     except Exception as error:
         raise InputError(f"the set-up cannot go to workers ({error}); use threads=1") from error
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
-    return payload

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from enum import Enum
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ import msgspec
 from highground.game.errors import InputError, unknown
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Enum)
 Document = dict[str, Any]
 StrPath = str | PathLike[str]
 
@@ -41,6 +43,16 @@ def entry_of(section: str, name: str, names: Iterable[str]) -> Iterator[None]:
         nearest = difflib.get_close_matches(name, set(names) - {name}, n=1, cutoff=0.75)
         hint = f" (or did you mean {section}.{nearest[0]}?)" if nearest else ""
         raise InputError(f"{section}.{name}: {error}{hint}") from None
+
+
+def member_named(what: str, kind: type[E], name: object) -> E:
+    """A member of an enum, given itself or its name in lower case."""
+    members = {member.name.lower(): member for member in kind}
+    if isinstance(name, kind):
+        return name
+    if not isinstance(name, str) or name not in members:
+        raise unknown(what, name, members)
+    return members[name]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -1,5 +1,6 @@
 """Users' own code: files that they name, and the classes and functions that they hand in."""
 
+import contextlib
 import hashlib
 import re
 import sys
@@ -88,6 +89,19 @@ def failure(what: str, error: BaseException) -> PluginError:
     ]
     place = lines[-1] if lines else ""
     return PluginError(f"{what} raised {type(error).__name__}{place}: {error}")
+
+
+def pickled_with_code(value: object, own: Iterable[Any]) -> bytes:
+    """For a worker, with the modules of `own` inside, since it may be unable to import them."""
+    import cloudpickle
+
+    names = {item.__module__ for item in own} - cloudpickle.list_registry_pickle_by_value()
+    with contextlib.ExitStack() as undo:
+        for name in names & sys.modules.keys():
+            if not name.startswith("highground."):
+                cloudpickle.register_pickle_by_value(sys.modules[name])
+                undo.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        return bytes(cloudpickle.dumps(value))
 
 
 def version_of(plugin: Any) -> str:

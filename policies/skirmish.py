@@ -21,7 +21,7 @@ from highground.systems.skirmish.damage import damage_per_hit
 from highground.systems.skirmish.routes import CENTRES, FLOWERS
 from highground.systems.skirmish.state import Act, Match, Phase
 from highground.systems.skirmish.survey import survey
-from highground.systems.skirmish.units import shots_of, weapon_on
+from highground.systems.skirmish.units import health_left, shots_of, weapon_on
 
 
 @helper
@@ -45,7 +45,7 @@ def _choose_action(match: Match, arena: Arena) -> int:
         share = 1
         if match.options[index].act != Act.BOOST:
             target = match.units.rows[find(match.units, match.options[index].unit)]
-            left = target.core.health + target.troopers.count * arena.rules.trooper_health
+            left = health_left(arena, target)
             share += expected_damage(match, arena, index) * 1024 // int(left)
         if share > best_share:
             best, best_share = index, share
@@ -63,7 +63,7 @@ def _choose_defence(match: Match, arena: Arena, aggression: float) -> int:
     turned = min(
         hits, shots_of(unit, melee_weapon(arena, unit).parries) * arena.rules.parry_percent
     )
-    left = unit.core.health + unit.troopers.count * arena.rules.trooper_health
+    left = health_left(arena, unit)
     gain = aggression * expected_damage(match, arena, 1)
     return int(hits * damage < 100 * left and gain > (1 - aggression) * turned * damage)
 

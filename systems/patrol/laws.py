@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from highground.game.errors import unknown
+from highground.game.inputs import member_named
 from highground.maps.terrain import IMPASSABLE_COVER, Cover
 
 FLAT_PACE_M_S = 1.4
@@ -45,12 +45,7 @@ FLOORS = {Law.LINEAR: LINEAR_FLOOR, Law.TOBLER: 1e-9}
 
 
 def law_named(name: str | Law) -> Law:
-    laws = {law.name.lower(): law for law in Law}
-    if isinstance(name, Law):
-        return name
-    if not isinstance(name, str) or name not in laws:
-        raise unknown("law", name, laws)
-    return laws[name]
+    return member_named("law", Law, name)
 
 
 def _grades() -> Table:

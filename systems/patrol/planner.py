@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from highground.game.errors import unknown
+from highground.game.inputs import member_named
 from highground.game.jit import helper, threaded_kernel
 from highground.systems.patrol.blocks import node_at
 from highground.systems.patrol.climb import search_climb
@@ -26,12 +26,7 @@ class Planner(IntEnum):
 
 
 def planner_named(name: str | Planner) -> Planner:
-    planners = {planner.name.lower(): planner for planner in Planner}
-    if isinstance(name, Planner):
-        return name
-    if not isinstance(name, str) or name not in planners:
-        raise unknown("planner", name, planners)
-    return planners[name]
+    return member_named("planner", Planner, name)
 
 
 @helper

@@ -22,6 +22,7 @@ from highground.systems.skirmish.units import (
     can_riposte,
     cell_of,
     gait_of,
+    health_left,
     melee_mount,
     shots_of,
     weapon_on,
@@ -171,7 +172,7 @@ def body_features(arena: Arena, unit: Unit) -> BodyFeatures:
     second = arena.weapons[weapon_on(unit, Mount.SECOND)]
     strikes = max(arena.rules.counter_strikes, arena.rules.free_strikes)
     return BodyFeatures(
-        health=squash(unit.core.health + unit.troopers.count * arena.rules.trooper_health, HEALTH),
+        health=squash(health_left(arena, unit), HEALTH),
         legs=squash(unit.legs.health, DAMAGE),
         move=squash(allowance(unit, False), STEPS),
         jump=_flag(unit.jump_jets.present),

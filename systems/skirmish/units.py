@@ -24,6 +24,12 @@ def is_standing(unit: Unit) -> bool:
 
 
 @helper
+def health_left(arena: Arena, unit: Unit) -> int:
+    """The damage to its core, or to its troopers, that would destroy it."""
+    return unit.core.health + unit.troopers.count * arena.rules.trooper_health
+
+
+@helper
 def is_legless(unit: Unit) -> bool:
     return unit.legs.health + unit.troopers.count == 0
 

@@ -15,7 +15,7 @@ import cloudpickle
 from highground.game import InputError, Policy, System
 from highground.game.inputs import located
 from highground.game.jit import cache_folder
-from highground.game.plugins import source_name, split_spec
+from highground.game.plugins import pickled_with_code, source_name, split_spec
 from highground.game.policy import is_policy_class, make_policy
 from highground.game.savefile import write_atomically
 from highground.game.schedule import as_systems
@@ -106,7 +106,7 @@ class Sources(dict[str, Source]):
     def add_object(self, given: Policy | System) -> Code:
         code = given.code if isinstance(given, System) else given
         written = getattr(code, "py_func", code)
-        pickled = _by_value(given, sys.modules.get(written.__module__))
+        pickled = _pickled(given, written)
         digest = fingerprint(given)
         while self.setdefault(digest, pickled) != pickled:  # They differ inside a library's object.
             digest = _digest(digest)
@@ -151,19 +151,14 @@ def _imports(source: bytes, file: Path, root: Path) -> Iterator[Path]:
                     yield (place := place / part)
 
 
-def _by_value(given: object, module: Any) -> bytes:
-    """Pickled with its own module's code inside, since a worker may be unable to import that."""
-    with contextlib.ExitStack() as undo:
-        if module is not None and not module.__name__.startswith("highground."):
-            cloudpickle.register_pickle_by_value(module)
-            undo.callback(cloudpickle.unregister_pickle_by_value, module)
-        try:
-            return bytes(cloudpickle.dumps(given))
-        except Exception as error:
-            raise InputError(
-                f"{source_name(given)} cannot go to a worker process ({error}); "
-                "put it in a file, and name it as FILE.py:NAME"
-            ) from error
+def _pickled(given: object, written: object) -> bytes:
+    try:
+        return pickled_with_code(given, [written])
+    except Exception as error:
+        raise InputError(
+            f"{source_name(given)} cannot go to a worker process ({error}); "
+            "put it in a file, and name it as FILE.py:NAME"
+        ) from error
 
 
 def realise(code: Code, source: Source | None) -> Any:

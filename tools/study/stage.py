@@ -7,7 +7,7 @@ import msgpack
 import numpy as np
 
 from highground.game import CompiledPolicy, HighgroundError, Session, Setup, run_batch
-from highground.game.jit import is_kernel
+from highground.game.batch import is_compiled
 from highground.game.loop import Loop
 from highground.game.player import Player
 from highground.game.registry import POLICIES, RULESETS
@@ -72,8 +72,7 @@ class Stage:
         """Make a job the one to play, and say whether it runs in the compiled loop."""
         if job.leg not in self._ready:
             setup = stored_setup(job)
-            code = [player.kernel for player in setup.players] + [s.code for s in setup.systems]
-            self._ready[job.leg] = setup, Loop(setup) if all(map(is_kernel, code)) else None
+            self._ready[job.leg] = setup, Loop(setup) if is_compiled(setup) else None
             if len(self._ready) > _LEGS_KEPT:
                 del self._ready[next(iter(self._ready))]
         self.setup, self._loop = self._ready[job.leg]
