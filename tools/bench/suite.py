@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import maps, patrol, rl, routes, search, skirmish, study
+from highground.tools.bench import maps, patrol, rl, routes, search, skirmish, study, workshop
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -27,5 +27,8 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "patrol-size": patrol.size,
     "study": study.rate,
     "million": study.million,
+    "clicks": workshop.clicks,
+    "panning": workshop.panning,
+    "replay-html": workshop.replays,
 }
 QUICK = ["batch", "session", "field"]

@@ -14,6 +14,7 @@ from highground.tools.cli import (
     saves,
     study,
     terrain,
+    workshop,
 )
 
 app = typer.Typer(
@@ -37,6 +38,7 @@ app.command()(terrain.route)
 app.command()(probe.probe)
 app.command()(check.check_policy)
 app.command()(study.study)
+app.command()(workshop.play)
 app.command()(bench.bench)
 
 map_app = typer.Typer(

@@ -1,12 +1,19 @@
 """`inspect` and `replay`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import msgspec
 import typer
 
 from highground import game
 from highground.game.history import Edit, PolicySet, SystemAdded
+from highground.game.inputs import located
+from highground.game.plugins import Plugins
+from highground.game.savefile import read_save, write_atomically
+from highground.game.verify import Verdict
 from highground.tools.cli import options
-from highground.tools.cli.output import say, say_json, users_code
+from highground.tools.cli.output import note, say, say_json, users_code
 from highground.tools.cli.report import account, outcome, summary
 
 
@@ -55,14 +62,21 @@ def _in_words(change: object) -> str:
 
 
 def replay(
-    path: options.SaveFile, plugins: options.PluginFiles = None, as_json: options.Json = False
+    path: options.SaveFile,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a viewer, as one HTML file.")
+    ] = None,
+    plugins: options.PluginFiles = None,
+    as_json: options.Json = False,
 ) -> None:
     """Play a save's commands again, with no policy, and verify them. Exits with 1 if they differ.
 
-    Example: highground replay trap.hgs
+    Example: highground replay trap.hgs --html trap.html
     """
     with users_code():
-        verdict = game.replay(path, plugins or ())
+        verdict = (
+            _write_viewer(path, html, plugins or []) if html else game.replay(path, plugins or ())
+        )
     if as_json:
         say_json({"verified": verdict.verified, "mismatch": verdict.mismatch, **verdict.result})
     elif verdict.verified:
@@ -71,3 +85,21 @@ def replay(
     else:
         say(f"Not verified: {verdict.mismatch}.")
     raise typer.Exit(0 if verdict.verified else 1)
+
+
+def _write_viewer(path: Path, html: Path, plugins: list[Path]) -> Verdict:
+    """A save that cannot be verified gets its viewer all the same."""
+    from highground.tools.workshop.document import replay_page
+    from highground.tools.workshop.film import film_of
+
+    if html.suffix.lower() not in (".html", ".htm") or html.resolve() == path.resolve():
+        raise game.InputError(f"{html}: a viewer needs a name of its own that ends in .html")
+    with located(path):
+        save = read_save(path)
+        session = game.Session.from_save(save, Plugins(plugins), partial=True)
+        film, verdict = film_of(save, session, Plugins(plugins))
+    write_atomically(html, replay_page(film, session))
+    note(f"Wrote {html}{', from the events alone' * bool(film.flaw)}.")
+    if verdict is None:
+        raise game.InputError(f"{path}: {film.flaw}")
+    return verdict

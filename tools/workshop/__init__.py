@@ -1,0 +1,1 @@
+"""The browser viewer: a replay in one file, and the workshop that plays live matches."""
