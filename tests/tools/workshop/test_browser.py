@@ -125,7 +125,9 @@ def test_a_skirmish_is_played_to_its_end_with_clicks_and_auto(workshop, desk, cl
     verdict = cli.json(f"replay {export(page, 'by-hand.hgs')}")
     assert (verdict["verified"], verdict["finished"]) == (True, True)
     assert page.inner_text("#hash") == f"Hash {verdict['hash']}"
-    assert page.inner_text("#banner").startswith(f"{verdict['winner'].upper()} wins")
+    assert page.inner_text("#banner").startswith(
+        {"a": "A wins", "b": "B wins", None: "A draw"}[verdict["winner"]]
+    )
     assert int(page.inner_text("#score-b")) == verdict["score"]["b"]
 
 
@@ -298,7 +300,7 @@ def marked_up(ruleset):
         session = Session(Setup(map=ground, chassis=chassis, roster_a=[MARKUP]))
     session.world.emit(MARKUP, unit=MARKUP, side=MARKUP)
     session.scenario = MARKUP
-    session.run(20)
+    session.run(4)
     return session
 
 

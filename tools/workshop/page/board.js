@@ -39,7 +39,7 @@ export function paintBoard(hexes, stage, pen, box, scale) {
     );
     const mottle =
       0.05 * noise(...at) +
-      0.035 * (Math.sin(at[0] * 0.45 + at[1] * 0.3) + Math.sin(at[1] * 0.6 - at[0] * 0.2));
+      0.016 * (Math.sin(at[0] * 0.45 + at[1] * 0.3) + Math.sin(at[1] * 0.6 - at[0] * 0.2));
     polygon(pen, corners, rgb(colour, 0.97 + mottle + (isClose ? 0.02 : 0.06) * shade));
     if (!isClose) continue;
     stroke(pen, "#0c140c30", 1 / radius);
