@@ -3,10 +3,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 PARTS := game maps policies systems tools
 
-.PHONY: match test check bench clean
+.PHONY: match play test check bench clean
 
 match: .venv/installed
 	$(BIN)/highground match $(ARGS)
+
+play: .venv/installed-web
+	$(BIN)/highground play $(ARGS)
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
@@ -31,9 +34,13 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
+.venv/installed-web: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[web]'
+	@touch $@ .venv/installed
+
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	@touch $@ .venv/installed
+	@touch $@ .venv/installed .venv/installed-web
 
 .peers/installed:
 	$(PYTHON) -m venv .peers
