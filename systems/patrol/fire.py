@@ -1,46 +1,80 @@
 """Shots, suppression and casualties."""
 
+import math
+from typing import Any
+
+import numpy as np
+
 from highground.game.jit import helper, kernel
 from highground.game.rng import uniform
 from highground.game.state import NOBODY, destroy
 from highground.systems.callsigns import tag
 from highground.systems.patrol.components import TICKS_PER_S, Fate, Soldier, Squad, Weapon
 from highground.systems.patrol.events import Event, report
-from highground.systems.patrol.sight import cover_at, exposure, falling_off, make_contact
+from highground.systems.patrol.sight import cover_at, exposure
+from highground.systems.patrol.spotting import falling_off, make_contact
 from highground.systems.patrol.squads import is_pinned, is_walking, posture_share, size_of
 from highground.systems.patrol.state import Match, is_tick, muster
-from highground.systems.patrol.theatre import Theatre
+from highground.systems.patrol.theatre import Targets, Theatre
 from highground.systems.patrol.walking import distance
 
 _FLASH_TICKS = 5 * TICKS_PER_S
+_UNLISTED = -1
 
 
 @helper
-def hit_chance(theatre: Theatre, weapon: Weapon, distance_m: float, x: float, y: float) -> float:
-    """Of a steady shot at a man who is walking, in full view, at a point."""
+def hit_chance(weapon: Weapon, distance_m: float) -> float:
+    """Of a steady shot at a man who is walking in the open, in full view."""
     chance = 0.01 * weapon.hit_percent * falling_off(distance_m, weapon.half_range_m)
-    return chance * theatre.vulnerable[cover_at(theatre, x, y)] * (distance_m <= weapon.range_m)
+    return chance * (distance_m <= weapon.range_m)
 
 
 @helper
-def _choose_target(match: Match, theatre: Theatre, soldier: Soldier) -> int:
-    """The row of a spotted enemy in range. Each is as far off as a roll makes him seem."""
-    best, best_m, here, now = NOBODY, 0.0, soldier.position, match.clock.step
+def vulnerability(theatre: Theatre, x: float, y: float) -> float:
+    """What the cover at a point leaves of the chance to be hit."""
+    return theatre.vulnerable[cover_at(theatre, x, y)]
+
+
+@helper
+def _list_targets(match: Match, side: int, targets: Targets) -> None:
+    count, now = 0, match.clock.step
     for row in range(match.squads.count):
-        enemy = match.squads.rows[row]
-        if enemy.callsign.side == soldier.member.side or enemy.sighting.until <= now:
+        squad = match.squads.rows[row]
+        if squad.callsign.side == side and squad.sighting.until > now:
+            for index in range(match.firsts[row], match.firsts[row + 1]):
+                soldier = match.soldiers.rows[index]
+                if soldier.condition.seen_until > now and soldier.condition.fate == Fate.FIT:
+                    targets.indices[count] = index
+                    targets.columns[count] = soldier.position.column
+                    targets.rows[count] = soldier.position.row
+                    count += 1
+    targets.count = count
+
+
+@helper
+def _pass_over(dice: Any, rolls: int) -> None:
+    dice.draws += np.uint64(rolls)
+
+
+@helper
+def _choose_target(match: Match, theatre: Theatre, soldier: Soldier, targets: Targets) -> int:
+    """The row of a spotted enemy in range. Each is as far off as a roll makes him seem."""
+    x, y, cell_m = soldier.position.column, soldier.position.row, theatre.land.cell_m
+    count, range_m = int(targets.count), soldier.weapon.range_m
+    for place in range(count):
+        away = distance(x, y, targets.columns[place], targets.rows[place])
+        targets.distances_m[place] = away * cell_m
+    best, best_m, hopeful_m, passed = NOBODY, math.inf, range_m, 0
+    for place in range(count):
+        distance_m = targets.distances_m[place]
+        if distance_m > hopeful_m:  # No roll could make him the nearest, so his is only counted.
+            passed += int(distance_m <= range_m)
             continue
-        for index in range(match.firsts[row], match.firsts[row + 1]):
-            target = match.soldiers.rows[index]
-            if target.condition.seen_until > now and target.condition.fate == Fate.FIT:
-                there = target.position
-                distance_m = (
-                    distance(here.column, here.row, there.column, there.row) * theatre.land.cell_m
-                )
-                if distance_m <= soldier.weapon.range_m:
-                    seeming_m = distance_m * (1 + uniform(match.dice))
-                    if best == NOBODY or seeming_m < best_m:
-                        best, best_m = index, seeming_m
+        _pass_over(match.dice, passed)
+        seeming_m, passed = distance_m * (1 + uniform(match.dice)), 0
+        if seeming_m < best_m:
+            best, best_m, hopeful_m = targets.indices[place], seeming_m, min(seeming_m, range_m)
+    _pass_over(match.dice, passed)
     return best
 
 
@@ -52,7 +86,9 @@ def _shoot(match: Match, theatre: Theatre, squad: Squad, soldier: Soldier, index
     if chance == 0:
         return
     distance_m = distance(here.column, here.row, there.column, there.row) * theatre.land.cell_m
-    chance *= hit_chance(theatre, soldier.weapon, distance_m, there.column, there.row)
+    chance *= hit_chance(soldier.weapon, distance_m) * vulnerability(
+        theatre, there.column, there.row
+    )
     chance *= posture_share(match, theatre, enemy, target)
     chance *= 0.01 * rules.unsteady_percent if is_walking(match, theatre, soldier) else 1.0
     chance *= 0.01 * rules.unsteady_percent if soldier.condition.calm_at > now else 1.0
@@ -76,12 +112,18 @@ def fire(match: Match, theatre: Theatre) -> None:
         return
     muster(match)
     period = theatre.rules.fire_s * TICKS_PER_S
+    theatre.targets[0].count = theatre.targets[1].count = _UNLISTED
     for index in range(match.clock.step % period, match.soldiers.count, period):
         soldier = match.soldiers.rows[index]
         if soldier.weapon.present and not is_pinned(match, theatre, soldier):
-            target = _choose_target(match, theatre, soldier)
+            targets = theatre.targets[1 - soldier.member.side]
+            if targets.count == _UNLISTED:
+                _list_targets(match, 1 - soldier.member.side, targets)
+            target = _choose_target(match, theatre, soldier, targets)
             if target != NOBODY:
                 _shoot(match, theatre, match.squads.rows[match.squad_rows[index]], soldier, target)
+                if match.soldiers.rows[target].condition.fate != Fate.FIT:
+                    targets.count = _UNLISTED
 
 
 @helper

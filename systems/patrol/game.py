@@ -9,30 +9,27 @@ import msgspec
 
 from highground.game.errors import InputError, unknown
 from highground.game.inputs import Document, convert, entry_of, located, toml_files
-from highground.game.records import allocate
 from highground.game.ruleset import Game, Ruleset
 from highground.game.state import SIDES
-from highground.maps import Cover, Terrain, generate_valley, parse_terrain, terrain_document
+from highground.maps import Terrain, generate_valley, parse_terrain, terrain_document
 from highground.systems.patrol import scenario
 from highground.systems.patrol.audit import audit
-from highground.systems.patrol.components import MAX_SOLDIERS, MAX_SQUADS, Order, Weapon
+from highground.systems.patrol.components import MAX_SOLDIERS, MAX_SQUADS, Weapon
 from highground.systems.patrol.events import decode
 from highground.systems.patrol.fire import casualties, fire
-from highground.systems.patrol.land import MAX_STRIDE, MIN_STRIDE
-from highground.systems.patrol.laws import Law, law_named
+from highground.systems.patrol.laws import law_named
 from highground.systems.patrol.movement import movement
 from highground.systems.patrol.navigator import Navigator
 from highground.systems.patrol.options import offer
 from highground.systems.patrol.orders import orders
 from highground.systems.patrol.placement import FOUND, STARTS, Finder, Spot
 from highground.systems.patrol.planner import planner_named
-from highground.systems.patrol.prepare import fill_land
-from highground.systems.patrol.rules import ByCover, Rules
+from highground.systems.patrol.rules import Rules
 from highground.systems.patrol.scenario import Objective, Resolved
 from highground.systems.patrol.scoring import scoring, victory
-from highground.systems.patrol.sight import spotting
+from highground.systems.patrol.spotting import spotting
+from highground.systems.patrol.staging import bare_theatre, furnished
 from highground.systems.patrol.state import MAX_ZONES, Match
-from highground.systems.patrol.theatre import FIELD_ROWS, FIELD_SIDE, Theatre
 from highground.systems.patrol.view import PatrolView
 from highground.systems.patrol.watchdog import watchdog
 from highground.systems.patrol.world import PatrolWorld
@@ -117,7 +114,7 @@ class Patrol(Game):
 
     def _place(self) -> None:
         """Turn every landmark into a point, which is what a save then holds."""
-        parts, theatre = self._parts, self._bare_theatre()
+        parts, theatre = self._parts, bare_theatre(self.terrain, self.rules)
         finder, navigator = Finder(self.terrain, theatre), self._navigator(theatre)
         given = [parts.spawns.a, parts.spawns.b]
 
@@ -175,50 +172,13 @@ class Patrol(Game):
             place = known[place]
         return self._navigator(self.context).standing_point(role, place)
 
-    def _bare_theatre(self) -> Any:
-        theatre: Any = allocate(Theatre)[0]
-        stride = -(-max(self.terrain.width, self.terrain.height) // FIELD_SIDE)
-        fill_land(
-            theatre.land,
-            self.terrain,
-            Law(self.rules.law),
-            min(max(stride, MIN_STRIDE), MAX_STRIDE),
-        )
-        theatre.rules, theatre.shelf.rows = self.rules._locate(), FIELD_ROWS
-        for name in ByCover.fields:
-            cover = Cover[name.upper()]
-            theatre.visible[cover] = 1 - getattr(self.rules.concealment, name) / 100
-            theatre.vulnerable[cover] = 1 - getattr(self.rules.protection, name) / 100
-        return theatre
-
     def _furnished(self, theatre: Any) -> Any:
-        finder = Finder(self.terrain, theatre)
-        insides: list[Spot] = []
-        posts: dict[Spot, bool] = {}
-        spawns = [place for places in self.spawns for place in places]
-        for zone, (centre, radius_m) in enumerate(self.objectives.values()):
-            theatre.radii[zone] = radius_m / self.terrain.cell_m
-            for inside in finder.inside(centre, radius_m / self.terrain.cell_m, spawns):
-                insides += inside
-                posts |= finder.posts(inside, theatre.vulnerable)
-        theatre.post_orders[: len(posts)] = [
-            Order.OBSERVE if is_op else Order.MARCH for is_op in posts.values()
-        ]
-        for spots, points in (
-            (theatre.centres, [centre for centre, _ in self.objectives.values()]),
-            (theatre.insides, insides),
-            (theatre.posts, list(posts)),
-            (theatre.homes, [places[0] for places in self.spawns]),
-        ):
-            spots.count = len(points)
-            spots.columns[: len(points)] = [x for x, _ in points]
-            spots.rows[: len(points)] = [y for _, y in points]
-        return theatre
+        return furnished(theatre, self.terrain, self.spawns, self.objectives.values())
 
     def make_context(self) -> Any:
         if self._parts.terrain is None:
             raise InputError("this set-up has no terrain until it is given a seed")
-        return self._furnished(self._bare_theatre())
+        return self._furnished(bare_theatre(self.terrain, self.rules))
 
     def populate(self, world: PatrolWorld) -> None:
         for side, places in zip(SIDES, self.spawns, strict=True):

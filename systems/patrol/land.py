@@ -4,7 +4,11 @@ Every grid has a rim of impassable nodes, so a neighbour is always in range. Arr
 the largest terrain, and a smaller one touches only their first pages.
 """
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from highground.game.jit import helper
 from highground.game.records import Array, Record, array
@@ -88,3 +92,15 @@ def cell_at(land: Land, x: float, y: float) -> int:
 def is_passable(land: Land, column: int, row: int) -> bool:
     on_map = 0 <= column < land.width and 0 <= row < land.height
     return on_map and land.footing[cell_of(land, column, row)] != 0
+
+
+def without_rim(land: Land, nodes: Any, level: int = FINE) -> NDArray[Any]:
+    """For Python: the first items of an array by node, as [row, column]. It is a view."""
+    grid = land.grids[level]
+    rows: NDArray[Any] = nodes[: grid.nodes].reshape(-1, grid.pitch)
+    return rows[1:-1, 1:-1]
+
+
+def index_of(point: Sequence[float]) -> tuple[int, int]:
+    """For Python: the [row, column] of the cell under a point on the map."""
+    return int(point[1] + 0.5), int(point[0] + 0.5)

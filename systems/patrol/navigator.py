@@ -12,13 +12,13 @@ from highground.game.errors import InputError
 from highground.game.jit import kernel
 from highground.game.records import allocate
 from highground.maps.terrain import IMPASSABLE_COVER, Cover, Terrain
-from highground.systems.patrol.land import COARSE, FINE, Land
+from highground.systems.patrol.land import COARSE, FINE, Land, without_rim
 from highground.systems.patrol.laws import MAX_SLOPE, Law, law_named
 from highground.systems.patrol.planner import Planner, plan, planner_named
 from highground.systems.patrol.prepare import fill_land, set_law, set_stride
 from highground.systems.patrol.route import Point, Route, measure_route
 from highground.systems.patrol.search import Search
-from highground.systems.patrol.travel import MAX_GOALS, travel_field
+from highground.systems.patrol.travel import MAX_GOALS, field_for
 from highground.systems.patrol.walking import distance, leg_time, walkable
 
 _KEPT_NAVIGATORS = 2
@@ -59,12 +59,12 @@ class Navigator:
 
     @property
     def passable(self) -> NDArray[np.bool_]:
-        return self._without_rim(self.land.footing, FINE).astype(np.bool_)
+        return without_rim(self.land, self.land.footing).astype(np.bool_)
 
     @property
     def regions(self) -> NDArray[np.int32]:
         """Equal between cells that have a route, and 0 on impassable ones."""
-        return self._without_rim(self.land.regions, FINE).copy()
+        return without_rim(self.land, self.land.regions).copy()
 
     def walkable(self, start: Sequence[float], end: Sequence[float]) -> bool:
         return self.leg_time(start, end) < math.inf
@@ -99,18 +99,14 @@ class Navigator:
         level = FINE if stride == 1 else COARSE
         if stride != self.land.grids[level].stride:
             set_stride(self.land, stride)
-        for index, (x, y) in enumerate(points):
-            self.search.xs[index], self.search.ys[index] = x, y
-        field: Any = np.empty(self.land.grids[level].nodes, np.float32)
-        travel_field(self.land, self.search, level, len(points), bool(outward), field)
-        return self._without_rim(field, level)
+        return field_for(self.land, self.search, level, points, bool(outward))
 
     def nearest_passable(self, point: Sequence[float]) -> tuple[int, int] | None:
         """The passable cell nearest to any point, or None if the terrain has none."""
         x, y = _point("point", point)
         width, height = self.terrain.width, self.terrain.height
         x, y = min(max(x, 0.0), width - 1.0), min(max(y, 0.0), height - 1.0)
-        footing, reach = self._without_rim(self.land.footing, FINE), 4
+        footing, reach = without_rim(self.land, self.land.footing), 4
         while True:
             left, top = max(int(x) - reach, 0), max(int(y) - reach, 0)
             window = footing[top : int(y) + reach + 2, left : int(x) + reach + 2]
@@ -141,7 +137,7 @@ class Navigator:
         if not (-0.5 < x < terrain.width - 0.5 and -0.5 < y < terrain.height - 0.5):
             return f"off the map, which spans 0,0 to {terrain.width - 1},{terrain.height - 1}"
         column, row = min(int(x + 0.5), terrain.width - 1), min(int(y + 0.5), terrain.height - 1)
-        if self._without_rim(self.land.footing, FINE)[row, column]:
+        if without_rim(self.land, self.land.footing)[row, column]:
             return "on the very edge of impassable ground"
         if np.isnan(terrain.heights[row, column]):
             return "on a cell with no data"
@@ -151,11 +147,6 @@ class Navigator:
         if np.isnan(around).any():
             return "next to a cell with no data"
         return f"on a cliff, where the slope is above {MAX_SLOPE}"
-
-    def _without_rim(self, nodes: Any, level: int) -> NDArray[Any]:
-        grid = self.land.grids[level]
-        rows: NDArray[Any] = nodes[: grid.nodes].reshape(-1, grid.pitch)
-        return rows[1:-1, 1:-1]
 
 
 def _point(role: str, point: Sequence[float]) -> Point:

@@ -3,9 +3,9 @@
 from highground.game.jit import helper, kernel
 from highground.game.state import NOBODY
 from highground.systems.patrol.components import Order, Point
+from highground.systems.patrol.fire import vulnerability
 from highground.systems.patrol.land import ACROSS, DIAGONAL, DOWN
 from highground.systems.patrol.paths import has_route
-from highground.systems.patrol.sight import cover_at
 from highground.systems.patrol.squads import leader_of, size_of, zones_at
 from highground.systems.patrol.state import Match, Place, muster
 from highground.systems.patrol.theatre import Theatre
@@ -39,14 +39,14 @@ def _ring_point(theatre: Theatre, at: Point, ring: int, way: int) -> tuple[float
 def _offer_nearby(match: Match, theatre: Theatre, at: Point) -> None:
     """The best cover and the highest point, if they better its own, and a ring of bounds."""
     cover = vantage = (at.column, at.row)
-    least_hit = theatre.vulnerable[cover_at(theatre, at.column, at.row)]
+    least_hit = vulnerability(theatre, at.column, at.row)
     highest_m = height_at(theatre.land, at.column, at.row)
     for ring in range(1, _RINGS + 1):
         for way in range(8):
             x, y = _ring_point(theatre, at, ring, way)
             if has_route(theatre, at, x, y):
-                if theatre.vulnerable[cover_at(theatre, x, y)] < least_hit:
-                    cover, least_hit = (x, y), theatre.vulnerable[cover_at(theatre, x, y)]
+                if vulnerability(theatre, x, y) < least_hit:
+                    cover, least_hit = (x, y), vulnerability(theatre, x, y)
                 if height_at(theatre.land, x, y) > highest_m:
                     vantage, highest_m = (x, y), height_at(theatre.land, x, y)
     _add(match, theatre, Order.MARCH, Place.COVER, cover[0], cover[1])

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from highground.game.errors import InputError, unknown
 from highground.maps import Terrain
-from highground.systems.patrol.land import COARSE, FINE
+from highground.systems.patrol.land import COARSE, FINE, index_of, without_rim
 from highground.systems.patrol.theatre import GOALS_PER_ZONE, REGIONS_PER_ZONE
-from highground.systems.patrol.travel import travel_field
+from highground.systems.patrol.travel import field_for
 
 Spot = tuple[float, float]
 
@@ -29,16 +29,7 @@ class Finder:
         self.terrain, self._land, self._search = terrain, theatre.land, theatre.search
         self.starts: list[Spot | None] = [None, None]
         self._grid = self._land.grids[COARSE]
-        self.regions = self._cells(self._land.regions)
-
-    def _cells(self, nodes: Any) -> NDArray[Any]:
-        rows = self.terrain.height + 2
-        cells: NDArray[Any] = nodes[: rows * (self.terrain.width + 2)].reshape(rows, -1)
-        return cells[1:-1, 1:-1]
-
-    def _blocks(self, nodes: Any) -> NDArray[Any]:
-        blocks: NDArray[Any] = nodes[: self._grid.nodes].reshape(-1, self._grid.pitch)
-        return blocks[1:-1, 1:-1]
+        self.regions = without_rim(self._land, self._land.regions)
 
     def named(self, name: str) -> Spot:
         name = name.lower()
@@ -53,33 +44,32 @@ class Finder:
             return self._objectives[FOUND.index(name)]
         raise unknown("landmark", name, (*self.terrain.landmarks, *STARTS, *FOUND))
 
-    def _field(self, level: int, spot: Spot) -> Any:
-        field: Any = np.empty(self._land.grids[level].nodes, np.float32)
-        self._search.xs[0], self._search.ys[0] = spot
-        travel_field(self._land, self._search, level, 1, True, field)
-        return field
-
     def _seconds_from(self, spot: Spot) -> NDArray[np.float64]:
         """By block. Where blocks lose the way, as in a maze, cells are searched."""
-        stride, seconds = int(self._grid.stride), self._blocks(self._field(COARSE, spot))
+        stride, seconds = (
+            int(self._grid.stride),
+            field_for(self._land, self._search, COARSE, [spot], True),
+        )
         reachable = self.regions[::stride, ::stride] == self._region_of(spot)
         if np.isfinite(seconds[reachable]).sum() < 0.9 * reachable.sum():
-            seconds = self._cells(self._field(FINE, spot))
-            seconds[self._cells(self._land.joined) >> COARSE & 1 == 0] = np.inf
+            seconds = field_for(self._land, self._search, FINE, [spot], True)
+            seconds[without_rim(self._land, self._land.joined) >> COARSE & 1 == 0] = np.inf
             for axis, size in enumerate(seconds.shape):
                 seconds = np.minimum.reduceat(seconds, range(0, size, stride), axis)
         return seconds.astype(np.float64)
 
     @functools.cached_property
     def _heights(self) -> NDArray[np.float64]:
-        return self._blocks(self._land.heights[self._grid.start :]).astype(np.float64)
+        return without_rim(self._land, self._land.heights[self._grid.start :], COARSE).astype(
+            np.float64
+        )
 
     def _best(self, merit: NDArray[np.float64], highest: bool = False) -> Spot:
         """In the block of the greatest merit, its highest cell or the one nearest its middle."""
         stride = int(self._grid.stride)
         top, left = (stride * int(index) for index in np.unravel_index(merit.argmax(), merit.shape))
         block = np.s_[top : top + stride, left : left + stride]
-        rows, columns = np.nonzero(self._cells(self._land.joined)[block] >> COARSE & 1)
+        rows, columns = np.nonzero(without_rim(self._land, self._land.joined)[block] >> COARSE & 1)
         if not len(rows) or merit.max() == -np.inf:
             raise InputError(
                 "too little ground is passable to find places on; give spawns and objectives"
@@ -114,7 +104,7 @@ class Finder:
 
     def _far_from(self, spot: Spot) -> Spot:
         seconds = self._seconds_from(spot)
-        rise_m = self._heights - self.terrain.heights[_cell(spot)]
+        rise_m = self._heights - self.terrain.heights[index_of(spot)]
         is_other = np.isfinite(seconds) & (seconds > 0)
         in_range = is_other & (
             seconds <= max(_MARCH_S, seconds.min(where=is_other, initial=np.inf))
@@ -174,17 +164,12 @@ class Finder:
         return parts
 
     def _region_of(self, spot: Spot) -> int:
-        return int(self.regions[_cell(spot)])
+        return int(self.regions[index_of(spot)])
 
     def posts(self, inside: Sequence[Spot], vulnerable: Any) -> Iterator[tuple[Spot, bool]]:
         """Of a zone's inner cells: the most central, the best covered and the highest, an OP."""
         inner = inside[: len(inside) // 2 + 1]
-        cells = list(map(_cell, inner))
+        cells = list(map(index_of, inner))
         yield inner[0], False
         yield inner[int(np.argmin([vulnerable[self.terrain.cover[c]] for c in cells]))], False
         yield inner[int(np.argmax([self.terrain.heights[cell] for cell in cells]))], True
-
-
-def _cell(spot: Spot) -> tuple[int, int]:
-    """As an index, [row, column]."""
-    return int(spot[1] + 0.5), int(spot[0] + 0.5)

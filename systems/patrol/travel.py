@@ -5,8 +5,11 @@ of what a planned route takes: a little over on the fine grid, and rougher on a 
 """
 
 import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from highground.game.jit import helper, threaded_kernel
 from highground.game.records import Array
@@ -21,6 +24,7 @@ from highground.systems.patrol.land import (
     SOUTH,
     WEST,
     Land,
+    without_rim,
 )
 from highground.systems.patrol.laws import FLAT_PACE_M_S
 from highground.systems.patrol.search import MAX_QUEUE, Search
@@ -103,3 +107,14 @@ def travel_time_at(land: Land, level: int, field: Array[float], x: float, y: flo
         beside_s = np.float64(field[node + pitch if down > 0 else node - pitch])
         blend_s += (beside_s - time_s) * min(abs(down), 0.5)
     return blend_s
+
+
+def field_for(
+    land: Land, search: Search, level: int, goals: Sequence[Sequence[float]], outward: bool
+) -> NDArray[np.float32]:
+    """For Python: a new `travel_field`, as [row, column]."""
+    for index, (x, y) in enumerate(goals):
+        search.xs[index], search.ys[index] = x, y
+    field: Any = np.empty(land.grids[level].nodes, np.float32)
+    travel_field(land, search, level, len(goals), outward, field)
+    return without_rim(land, field, level)

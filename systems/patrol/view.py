@@ -1,5 +1,6 @@
 """What a Python policy sees in a patrol: its own side, and the enemies that it has spotted."""
 
+import functools
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,26 +9,32 @@ from numpy.typing import NDArray
 from highground.game.state import SIDES
 from highground.game.view import View
 from highground.maps import Terrain
-from highground.systems.callsigns import tag, tag_name
 from highground.systems.patrol.components import TICKS_PER_S, Order
 from highground.systems.patrol.state import Place
+from highground.systems.patrol.world import names_of
 
 if TYPE_CHECKING:
     from highground.systems.patrol.game import Patrol
 
 
-def _table(**columns: Any) -> NDArray[Any]:
-    table: NDArray[Any] = np.rec.fromarrays(list(columns.values()), names=",".join(columns))  # type: ignore[call-overload]
+def _table(kept: Any, **columns: Any) -> NDArray[Any]:
+    arrays = [np.asarray(column)[kept] for column in columns.values()]
+    table: NDArray[Any] = np.rec.fromarrays(arrays, names=",".join(columns))  # type: ignore[call-overload]
     table.flags.writeable = False
     return table
 
 
-def _names(squads: NDArray[Any]) -> NDArray[np.str_]:
-    return np.array([tag_name(tag(squad.callsign)) for squad in squads], str)
+def _rows_of(table: Any) -> NDArray[Any]:
+    """A copy, by way of bytes: numpy would copy field by field."""
+    rows: NDArray[Any] = table["rows"][: table["count"]]
+    return rows.view(np.uint8).copy().view(rows.dtype)
 
 
 class PatrolView(View):
-    """`options` has the columns order, place, column, row and zone."""
+    """`options` has the columns order, place, column, row and zone.
+
+    Each table is made when it is first read, from the match as it stood at the decision.
+    """
 
     _game: "Patrol"
     kind = "orders"
@@ -35,39 +42,54 @@ class PatrolView(View):
     def __init__(self, world: Any, raw: memoryview, side: int, count: int) -> None:
         super().__init__(world, raw, side, count)
         state = self._state
-        now = int(state["clock"]["step"])
-        squads, soldiers = (
-            state[name]["rows"][: state[name]["count"]] for name in ("squads", "soldiers")
-        )
-        ours = squads[squads["callsign"]["side"] == side]
-        known = squads[(squads["callsign"]["side"] != side) & (squads["sighting"]["until"] > now)]
-        friends = soldiers[soldiers["member"]["side"] == side]
-        seen = soldiers[
-            (soldiers["member"]["side"] != side) & (soldiers["condition"]["seen_until"] > now)
-        ]
-        asked = int(state["asked"])
-        leader = friends[friends["member"]["squad"] == asked][0]
-
-        self.time_s = now / TICKS_PER_S
+        self._now, asked = int(state["clock"]["step"]), int(state["asked"])
+        self._squads, self._soldiers = _rows_of(state["squads"]), _rows_of(state["soldiers"])
+        row = int(self._squads["id"].searchsorted(asked))
+        leader = self._soldiers[(self._soldiers["member"]["squad"] == asked).argmax()]
+        self.time_s = self._now / TICKS_PER_S
         self.score = dict(zip(SIDES, state["tally"]["score"].tolist(), strict=True))
-        self.name = str(_names(ours[ours["id"] == asked])[0])
+        self.name = names_of(self._squads[row : row + 1])[0]
         self.position = float(leader.position.column), float(leader.position.row)
-        orders = ours["orders"]
-        self.squads = _table(
-            name=_names(ours),
-            id=ours["id"],
-            **{field: orders[field] for field in ("order", "moving", "column", "row")},
-            engaged=ours["strength"]["engaged_until"] > now,
+
+    @functools.cached_property
+    def squads(self) -> NDArray[Any]:
+        squads = self._squads
+        return _table(
+            squads["callsign"]["side"] == self._side,
+            name=names_of(squads),
+            id=squads["id"],
+            **{field: squads["orders"][field] for field in ("order", "moving", "column", "row")},
+            engaged=squads["strength"]["engaged_until"] > self._now,
         )
-        self.friends = _table(
-            squad=friends["member"]["squad"],
-            column=friends["position"]["column"],
-            row=friends["position"]["row"],
-            suppression_s=np.maximum(friends["condition"]["calm_at"] - now, 0) / TICKS_PER_S,
+
+    @functools.cached_property
+    def friends(self) -> NDArray[Any]:
+        member, position = self._soldiers["member"], self._soldiers["position"]
+        calm_at = self._soldiers["condition"]["calm_at"]
+        return _table(
+            member["side"] == self._side,
+            squad=member["squad"],
+            column=position["column"],
+            row=position["row"],
+            suppression_s=np.maximum(calm_at - self._now, 0) / TICKS_PER_S,
         )
-        self.enemies = _table(column=seen["position"]["column"], row=seen["position"]["row"])
-        self.contacts = _table(
-            name=_names(known), **{f: known["sighting"][f] for f in ("column", "row", "soldiers")}
+
+    @functools.cached_property
+    def enemies(self) -> NDArray[Any]:
+        soldiers = self._soldiers
+        is_seen = soldiers["condition"]["seen_until"] > self._now
+        return _table(
+            is_seen & (soldiers["member"]["side"] != self._side),
+            **{field: soldiers["position"][field] for field in ("column", "row")},
+        )
+
+    @functools.cached_property
+    def contacts(self) -> NDArray[Any]:
+        squads = self._squads
+        return _table(
+            (squads["sighting"]["until"] > self._now) & (squads["callsign"]["side"] != self._side),
+            name=names_of(squads),
+            **{field: squads["sighting"][field] for field in ("column", "row", "soldiers")},
         )
 
     @property
@@ -83,6 +105,7 @@ class PatrolView(View):
         """The zones: name, column, row and radius_m."""
         zones = self._game.objectives
         return _table(
+            slice(None),
             name=np.array(list(zones), str),
             column=[centre[0] for centre, _ in zones.values()],
             row=[centre[1] for centre, _ in zones.values()],

@@ -1,9 +1,10 @@
 """The world of a patrol, with the verbs that its users need most."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from highground.game.errors import InputError, unknown
 from highground.game.state import create, side_number
@@ -28,6 +29,13 @@ if TYPE_CHECKING:
 _ORDERS = {order.name.lower(): int(order) for order in Order}
 
 
+def names_of(squads: NDArray[Any]) -> list[str]:
+    """The callsigns of some rows of the table of squads."""
+    callsigns: Any = squads["callsign"].view(np.recarray)
+    tags: Any = tag(callsigns)
+    return [tag_name(number) for number in tags.tolist()]
+
+
 class PatrolWorld(World):
     game: "Patrol"
 
@@ -45,16 +53,20 @@ class PatrolWorld(World):
 
     def squads(self) -> dict[str, Squad]:
         """The squads by callsign, in order of id."""
+        return {name: self.entity(entity) for name, entity in self._squad_ids().items()}
+
+    def _squad_ids(self) -> dict[str, int]:
         table = self._state["squads"]
         rows = table["rows"][: table["count"]]
-        return {tag_name(tag(row.callsign)): self.entity(int(row.id)) for row in rows}
+        return dict(zip(names_of(rows), rows["id"].tolist(), strict=True))
 
     def squad(self, callsign: str) -> Squad:
         """One squad, such as "A1"."""
-        squads = self.squads()
-        if str(callsign).upper() not in squads:
-            raise InputError(f"there is no squad {callsign!r}; there are {', '.join(squads)}")
-        return squads[str(callsign).upper()]
+        ids = self._squad_ids()
+        if str(callsign).upper() not in ids:
+            raise InputError(f"there is no squad {callsign!r}; there are {', '.join(ids)}")
+        squad: Squad = self.entity(ids[str(callsign).upper()])
+        return squad
 
     def soldiers(self, callsign: str) -> list[Soldier]:
         """A squad's soldiers in file, the leader first."""
@@ -110,8 +122,8 @@ class PatrolWorld(World):
 
     def delete_entity(self, entity: int) -> None:
         """Deleting a squad deletes its soldiers too."""
-        for callsign, squad in self.squads().items():
-            if squad.id == entity:
+        for callsign, squad in self._squad_ids().items():
+            if squad == entity:
                 for member in [soldier.id for soldier in self.soldiers(callsign)]:
                     super().delete_entity(member)
                 break

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from highground.game.state import SIDES
 from highground.systems.patrol import Navigator
 from highground.systems.patrol.game import Patrol
+from highground.systems.patrol.land import index_of
 from highground.systems.patrol.placement import Finder, Spot
 from highground.tools.lint.words import at, counted
 
@@ -60,7 +61,7 @@ def navigator_of(game: Patrol) -> Navigator:
 
 
 def region_at(regions: NDArray[np.int32], spot: Spot) -> int:
-    return int(regions[round(spot[1]), round(spot[0])])
+    return int(regions[index_of(spot)])
 
 
 def lint_terrain(game: Patrol, max_pocket: float = MAX_POCKET) -> TerrainReport:

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from scipy.ndimage import map_coordinates
 
 from highground.game import Policy
-from highground.maps import Cover, generate_valley
+from highground.maps import Cover, Terrain, generate_valley
+from highground.systems.patrol.land import NO_DATA_M
 from highground.systems.patrol.sight import exposure
+from highground.systems.patrol.staging import bare_theatre
 from ranges import exercise, flat
 from support import events
 
@@ -36,8 +39,6 @@ def test_ground_walls_and_forest_hide_a_man(terrain, share):
 
 
 def test_sight_over_real_relief_agrees_with_a_finely_sampled_profile():
-    from scipy.ndimage import map_coordinates
-
     heights = generate_valley(2, 128).heights
     terrain, random = flat(128, 128, heights=heights), np.random.default_rng(0)
     valley = generate_valley(2, 128).landmarks
@@ -51,6 +52,43 @@ def test_sight_over_real_relief_agrees_with_a_finely_sampled_profile():
             verdicts.append(clearance_m > 0)
             assert (exposure(theatre, x0, y0, x1, y1) > 0) == verdicts[-1]
     assert 20 < sum(verdicts) < len(verdicts) - 20
+
+
+def exposure_at_every_crossing(terrain, x0, y0, x1, y1):
+    def height(x, y):
+        return map_coordinates(
+            heights, [np.atleast_1d(y), np.atleast_1d(x)], order=1, mode="nearest"
+        )
+
+    heights = np.nan_to_num(terrain.heights.astype(float), nan=NO_DATA_M)
+    eye, masked = height(x0, y0)[0] + 1.6, height(x1, y1)[0]
+    head, trees = masked + 1.8, []
+    for start, end in sorted([(x0, x1), (y0, y1)], key=lambda ends: -abs(ends[1] - ends[0])):
+        lines = np.arange(np.floor(min(start, end)) + 1, np.ceil(max(start, end)))
+        shares = (lines - start) / ((end - start) or 1)
+        x, y = x0 + (x1 - x0) * shares, y0 + (y1 - y0) * shares
+        cover = terrain.cover[(y + 1.5).astype(int) - 1, (x + 1.5).astype(int) - 1]
+        ground = height(x, y) + 3 * (cover == Cover.WALL)
+        masked = np.max(eye + (ground - eye) / shares, initial=masked)
+        trees.append(np.sum((cover == Cover.FOREST) & (eye + (head - eye) * shares < ground + 12)))
+    step_m = 5 * np.hypot(x1 - x0, y1 - y0) / max(abs(x1 - x0), abs(y1 - y0), 1)
+    return max(head - masked, 0) / 1.8 * max(1 - trees[0] * step_m / 50, 0)
+
+
+@pytest.mark.parametrize("relief", [0, 0.1, 1])
+def test_skimming_a_line_of_sight_misses_nothing_that_any_crossing_hides(rough, relief):
+    hills, random = rough(3, walls=0.02), np.random.default_rng(1)
+    terrain = Terrain.from_heights(hills.heights * relief, cover=hills.cover)
+    theatre = bare_theatre(terrain, face_off(flat()).game.rules)
+    lines = random.uniform(-0.49, [60.49, 46.49] * 2, (1500, 4))
+    lines[:1000, 2:] += 0.8 * (lines[:1000, :2] - lines[:1000, 2:])
+    lines[::3] = np.round(lines[::3])  # Between centres, a line runs along the edges of cells.
+    lines[::6] += 1e-13 * random.integers(-1, 2, (250, 4))
+    shares = [exposure(theatre, *line) for line in lines]
+    expected = [exposure_at_every_crossing(terrain, *line) for line in lines]
+    assert shares == pytest.approx(expected, abs=1e-6)
+    assert 100 < sum(0 < share < 1 for share in shares) < 1400
+    assert exposure(theatre, 5.0, 5.0, 61.0, 5.0) == 0
 
 
 def test_squads_in_sight_make_contact_and_fight_and_those_out_of_it_do_not():

@@ -70,6 +70,48 @@ def test_a_patrol_can_be_cloned_saved_and_loaded_all_through_a_fight(b):
     assert run_batch(setup, [1])["casualties"][0] > 0
 
 
+def crowd(**keys):
+    """More squads than a soldier can attend to, some out of his sight and some out of range."""
+    spawns = {"a": ["ford_1", "gate", "village_2"], "b": ["village_1", "village_3"]}
+    rosters = {"roster_a": ["scout", "cell", "rifle"] * 7, "roster_b": ["rifle", "cell"] * 9}
+    return close_fight(spawns=spawns, **rosters, **{"rules.sight_m": 250} | keys)
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({}, 0x6E0173562C586FF6),
+        ({"a": "baseline,aggression=0.2", "rules.looks": 3}, 0x7EA6B332AB125051),
+    ],
+)
+def test_a_crowded_fight_plays_as_it_did_when_every_pair_was_worked_out(keys, expected):
+    (row,) = run_batch(crowd(**keys), [1])
+    assert (row["casualties"] > 10, row["hash"]) == (True, expected)
+
+
+@pytest.mark.parametrize("aggression", [0.1, 0.75, 1])
+def test_a_choice_that_leaves_threats_unweighed_is_the_best_by_the_full_scores(aggression):
+    session, policy, threatened = Session(crowd(a="human")), SafeApproach(aggression), 0
+    while session.run().steps < 1500 and session.pending:
+        scores, pick = policy.scores(session.pending), policy.choose(session.pending)
+        assert scores["score"][pick] == pytest.approx(scores["score"].max(), abs=1e-7)
+        threatened += scores["threat"].min() < 0 or aggression == 1
+        session.submit(pick)
+    assert threatened > 20
+
+
+def test_a_view_that_is_read_later_still_shows_the_match_as_it_stood():
+    session = Session(crowd(a="human"))
+    while session.run().steps < 600:
+        session.submit(0)
+    late, prompt = session.pending, session.clone().pending
+    tables = {name: getattr(prompt, name) for name in ("squads", "friends", "enemies", "contacts")}
+    session.set_policy("a", "random")
+    session.run()
+    for name, table in tables.items():
+        assert getattr(late, name).tolist() == table.tolist() != []
+
+
 def test_the_seed_makes_the_terrain_unless_the_scenario_pins_one():
     def ground(**keys):
         return Session(Setup("valley", **keys)).world.terrain.heights
