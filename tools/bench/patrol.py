@@ -3,7 +3,7 @@
 import itertools
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from highground.game import Setup, run_batch
@@ -20,20 +20,27 @@ from highground.tools.bench.timing import (
 _MATCH = ("-m", "highground.tools.cli", "match", "valley")
 
 
-def batch(peers: Path | None) -> Iterator[Figure]:
+def _playing(setup: Setup, matches: int) -> Callable[[], Rates]:
     """Each match also makes and prepares its own valley, and that is in the time."""
-    setup, starts = Setup("valley"), itertools.count(1000, 6)
+    starts = itertools.count(1000, matches)
 
     def work() -> Rates:
         start = next(starts)
-        rows = run_batch(setup, range(start, start + 6), threads=1)
+        rows = run_batch(setup, range(start, start + matches), threads=1)
         return {"agent_steps": int(rows["agent_steps"].sum()), "matches": len(rows)}
 
+    return lambda: rates(work)
+
+
+def batch(peers: Path | None) -> Iterator[Figure]:
     with Peer(peers, "magent") as peer:
-        theirs, ours = in_turn(peer, lambda: rates(work))
-    beside = "MAgent2 battle", theirs.get("agent_steps")
-    yield Figure("batch, valley", ours["agent_steps"], "soldier-ticks/s", *beside, 10)
+        theirs, ours = in_turn(peer, _playing(Setup("valley"), 6))
+    beside, unit = ("MAgent2 battle", theirs.get("agent_steps")), "soldier-ticks/s"
+    yield Figure("batch, valley", ours["agent_steps"], unit, *beside, 10)
     yield Figure("batch, valley", ours["matches"], "matches/s")
+    largest = _playing(largest_setup(), 3)()["agent_steps"]
+    yield Figure("batch, 2,000 soldiers", largest, unit, *beside, 10)
+    yield Figure("batch, 2,000 soldiers", largest, unit, "64 soldiers", ours["agent_steps"], 0.5)
 
 
 def largest_setup() -> Setup:

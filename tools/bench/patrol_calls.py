@@ -2,14 +2,17 @@
 
 import functools
 import itertools
+import json
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from highground.game import Policy, Session, Setup, View, run_batch
+from highground.maps import Terrain
 from highground.tools.bench.growth import Job, command, growth
-from highground.tools.bench.terrain import Work, by_area
+from highground.tools.bench.routes import Work
+from highground.tools.bench.terrain import by_area
 from highground.tools.bench.timing import Figure
 
 _SOLDIERS, _SQUAD = (64, 640), 8
@@ -22,8 +25,12 @@ class _Wanderer(Policy):
         return view.rng.integers(len(view.options))
 
 
+def _roster(soldiers: int) -> list[str]:
+    return ["rifle"] * (soldiers // 2 // _SQUAD)
+
+
 def _setup(soldiers: int, **keys: Any) -> Setup:
-    roster = ["rifle"] * (soldiers // 2 // _SQUAD)
+    roster = _roster(soldiers)
     keys = {"map": f"valley:{_SEED}", "rules": {"minutes": _MINUTES}} | keys
     return Setup("valley", roster_a=roster, roster_b=roster, **keys)
 
@@ -33,8 +40,8 @@ def _by_soldiers(name: str, work_for: Callable[[int], Work]) -> Iterator[Figure]
 
 
 @functools.cache
-def _played(soldiers: int, seed: int = 0) -> Session:
-    session = Session(_setup(soldiers, seed=seed))
+def _played(soldiers: int) -> Session:
+    session = Session(_setup(soldiers))
     session.run()
     return session
 
@@ -64,6 +71,11 @@ def play(peers: Path | None) -> Iterator[Figure]:
 
         return work
 
+    def told(soldiers: int) -> Work:
+        roster = json.dumps(_roster(soldiers))
+        keys = f"roster_a={roster}", f"roster_b={roster}", f"rules.minutes={_MINUTES}"
+        return command("match", "valley", "--seed", _SEED, *(f"--set={key}" for key in keys))
+
     def fresh_valleys(count: int) -> Job:
         return Job(
             count, lambda: run_batch(Setup("valley"), range(_SEED, _SEED + count), threads=1)
@@ -78,12 +90,13 @@ def play(peers: Path | None) -> Iterator[Figure]:
     yield from _by_soldiers("a patrol, tick by tick", stepped)
     yield from _by_soldiers("the same, with a Python policy", lambda n: stepped(n, a=_Wanderer()))
     yield from _by_soldiers("an order, and the next tick", ordered)
+    yield from _by_soldiers("`match valley`", told)
     yield from by_area("a patrol, with its set-up", _from_scratch)
     yield from growth("a batch of new valleys", "matches", fresh_valleys(2), fresh_valleys(20))
     yield from growth("`study` of new valleys", "pairs", study(2), study(20))
 
 
-def _from_scratch(terrain: Any) -> Work:
+def _from_scratch(terrain: Terrain) -> Work:
     """Each has other rules, or it would find the last one's game ready made."""
     points = itertools.cycle(range(1, 1000))
     return lambda: run_batch(
@@ -95,10 +108,10 @@ def saves(peers: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
 
-        def file(soldiers: int, seed: int = 0) -> Path:
-            path = folder / f"{soldiers}-{seed}.hgs"
+        def file(soldiers: int) -> Path:
+            path = folder / f"{soldiers}.hgs"
             if not path.exists():
-                _played(soldiers, seed).save(path)
+                _played(soldiers).save(path)
             return path
 
         def run(verb: str, *options: object) -> Callable[[int], Work]:

@@ -10,10 +10,10 @@ from pathlib import Path
 from highground.maps import Terrain, generate_valley
 from highground.systems.patrol import Navigator, plan_route
 from highground.tools.bench.growth import Job, command, growth
+from highground.tools.bench.routes import Work
 from highground.tools.bench.timing import Figure
 from highground.tools.probes import FIRST_SEED, PROBES
 
-Work = Callable[[], object]
 SIDES = (512, 1620)
 _SEED = 2000
 
@@ -91,6 +91,6 @@ def probes(peers: Path | None) -> Iterator[Figure]:
     for name in PROBES:
         jobs = (
             Job(count, command("probe", name, "--seeds", f"{FIRST_SEED}-{FIRST_SEED + count - 1}"))
-            for count in (1, 10)
+            for count in (2, 20)
         )
         yield from growth(f"`probe {name}`", "seeds", *jobs)
