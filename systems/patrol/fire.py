@@ -14,7 +14,7 @@ from highground.systems.patrol.events import Event, report
 from highground.systems.patrol.sight import cover_at, exposure
 from highground.systems.patrol.spotting import falling_off, make_contact
 from highground.systems.patrol.squads import is_pinned, is_walking, posture_share, size_of
-from highground.systems.patrol.state import Match, is_tick, muster
+from highground.systems.patrol.state import TRACERS, Match, is_tick, muster
 from highground.systems.patrol.theatre import Targets, Theatre
 from highground.systems.patrol.walking import distance
 
@@ -79,6 +79,15 @@ def _choose_target(match: Match, theatre: Theatre, soldier: Soldier, targets: Ta
 
 
 @helper
+def _leave_tracer(match: Match, soldier: Soldier, target: Soldier) -> None:
+    tracer = match.tracers[(match.tally.shots[0] + match.tally.shots[1]) % TRACERS]
+    tracer.step, tracer.side = match.clock.step, soldier.member.side
+    tracer.is_hit = target.condition.fate != Fate.FIT
+    tracer.from_column, tracer.from_row = soldier.position.column, soldier.position.row
+    tracer.column, tracer.row = target.position.column, target.position.row
+
+
+@helper
 def _shoot(match: Match, theatre: Theatre, squad: Squad, soldier: Soldier, index: int) -> None:
     target, enemy = match.soldiers.rows[index], match.squads.rows[match.squad_rows[index]]
     here, there, rules, now = soldier.position, target.position, theatre.rules, match.clock.step
@@ -103,6 +112,8 @@ def _shoot(match: Match, theatre: Theatre, squad: Squad, soldier: Soldier, index
         is_fatal = 100 * uniform(match.dice) < rules.kia_percent
         target.condition.fate = Fate.KIA.value if is_fatal else Fate.WIA.value
         target.condition.hit_by = tag(squad.callsign)
+    if match.log.enabled:
+        _leave_tracer(match, soldier, target)
 
 
 @kernel

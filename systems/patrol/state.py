@@ -12,6 +12,7 @@ MAX_ZONES = 32
 MAX_OPTIONS = 3 * MAX_ZONES + 16
 WINDOW = 64
 ROUTE_SLOTS = 4096
+TRACERS = 256
 
 
 class Place(IntEnum):
@@ -73,6 +74,18 @@ class Window(Record):
     rows: Array[float] = array(WINDOW)
 
 
+class Tracer(Record):
+    """A shot, for onlookers. Shots are too many to be events, and no rule reads these."""
+
+    step: int
+    side: int
+    is_hit: bool
+    from_column: float
+    from_row: float
+    column: float
+    row: float
+
+
 class Match(State):
     tally: Tally
     squads: Squads
@@ -84,6 +97,7 @@ class Match(State):
     firsts: Array[int] = array(MAX_SQUADS + 1)  # Each squad's first row, then one past the last.
     squad_rows: Array[int] = array(MAX_SOLDIERS + 1)  # Each soldier's squad.
     windows: Array[Window] = array(ROUTE_SLOTS)  # By soldier's id.
+    tracers: Array[Tracer] = array(TRACERS)  # A ring of the latest. A batch keeps none.
 
 
 @helper

@@ -3,7 +3,18 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from highground.tools.bench import maps, patrol, rl, routes, search, skirmish, study, workshop
+from highground.tools.bench import (
+    maps,
+    patrol,
+    patrol_calls,
+    rl,
+    routes,
+    search,
+    skirmish,
+    study,
+    terrain,
+    workshop,
+)
 from highground.tools.bench.timing import Figure
 
 BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
@@ -25,6 +36,11 @@ BENCHMARKS: dict[str, Callable[[Path | None], Iterator[Figure]]] = {
     "route-size": routes.size,
     "patrol": patrol.batch,
     "patrol-size": patrol.size,
+    "patrol-play": patrol_calls.play,
+    "patrol-saves": patrol_calls.saves,
+    "terrain-calls": terrain.calls,
+    "terrain-commands": terrain.commands,
+    "probes": terrain.probes,
     "study": study.rate,
     "million": study.million,
     "clicks": workshop.clicks,

@@ -138,7 +138,7 @@ class PatrolCamera(Camera):
                 name: planned_route(self.game, leaders[name]) if name in paths else None
                 for name in changes(memo.paths, paths)
             },
-            "shots": _shots(state, memo.step),
+            "shots": _shots(state["tracers"], memo.step, now),
         }
         return picture, _Memo(now, cards, paths)
 
@@ -227,5 +227,6 @@ def _card(name: str, facts: tuple[Any, ...]) -> Document:
     }
 
 
-def _shots(state: Any, since: int) -> list[Any]:
-    return []
+def _shots(tracers: Any, since: int, now: int) -> list[tuple[Any, ...]]:
+    fresh = tracers[(tracers["step"] > since) & (tracers["step"] <= now)].tolist()
+    return [(*shot[:3], *(round(end, 1) for end in shot[3:])) for shot in fresh]

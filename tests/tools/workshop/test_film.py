@@ -93,6 +93,17 @@ def test_a_patrol_shows_each_soldier_each_second_and_the_route_that_he_then_walk
     assert np.array(route["points"][1:]) == pytest.approx(np.array(walked), abs=0.01)
 
 
+def test_each_shot_of_a_patrol_is_traced_and_each_hit_ends_where_a_soldier_fell():
+    session = exercise(flat(), b=(30, 20), squad="rifle", armed=True, **{"rules.minutes": 4})
+    result = session.run()
+    shots = [shot for frame in filmed(session).frames for shot in frame.picture["shots"]]
+    assert len(shots) == sum(result.shots.values()) > 256
+    fallen = [(e["step"], *e["at"]) for e in session.events() if e["kind"] in ("wia", "kia")]
+    hits = [(step, column, row) for step, _, is_hit, _, _, column, row in shots if is_hit]
+    assert np.array(sorted(hits)) == pytest.approx(np.array(sorted(fallen)), abs=0.06)
+    assert all(abs(start - end) > 10 for *_, start, _, end, _ in shots)
+
+
 def test_under_other_rules_a_patrol_follows_its_leaders_waypoints():
     session = exercise(flat(walls=[np.s_[5:35, 30]]))
     session.world.order("A1", "march", to=(60, 20))

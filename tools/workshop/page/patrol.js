@@ -1,7 +1,7 @@
 // A patrol on the map: zones, routes planned and walked, soldiers, and fire.
 
 import { bytesOf, h, sideOf, spaced } from "dom.js";
-import { INK, between, clamp, disc, label, line, noise, stroke, trace } from "ink.js";
+import { INK, between, clamp, disc, label, lerp, line, noise, stroke, trace } from "ink.js";
 import { apart } from "lens.js";
 import { CLIFF_INK, Relief } from "relief.js";
 import { Tiles } from "tiles.js";
@@ -10,6 +10,7 @@ const [SEEN, SUPPRESSED, PINNED] = [1, 2, 4];
 const DOINGS = { march: "marching", observe: "moving to an OP", withdraw: "withdrawing" };
 const PLAN_INKS = { a: "#d8f0ff", b: "#ffe6cf" };
 const TRACK_CELLS = 0.7; // Between the points of a walked track.
+const TRACER_SECONDS = 3; // Of the match. Slowed down, a tracer lasts a quarter of a real one.
 const FLAG_PIXELS = 24;
 
 export const minutesOf = (seconds) =>
@@ -188,6 +189,7 @@ export class Patrol {
   drawUnits(pen, moment, scale, { selected, eyes, speed }) {
     const files = this.#filesInSight(moment, eyes);
     const radius = clamp(0.5 * scale, 2.4, 7) / scale;
+    this.#drawFire(pen, moment, scale, speed, eyes);
     const flags = flagsOf(files, scale);
     for (const [name, flag] of flags)
       line(pen, [files.get(name)[0].at, flag], "#0a0e14", 1.3 / scale);
@@ -199,7 +201,6 @@ export class Patrol {
           disc(pen, man.at, radius * (man.flags & PINNED ? 0.7 : 0.4), "#fff0b0");
       }
     }
-    this.#drawFire(pen, moment, scale, speed);
     for (const [name, squad] of Object.entries(moment.frame.cast)) {
       if (squad.seen_at && !squad.isLost && !files.has(name))
         label(pen, `${name}?`, squad.seen_at, 11, INK[squad.side]);
@@ -212,28 +213,22 @@ export class Patrol {
     }
   }
 
-  /** A tracer lasts a third of a second on the screen, at any speed; or two of the match's. */
-  #drawFire(pen, { frame, next, blend }, scale, speed) {
-    const { ticks_per_s } = this.stage;
-    const now = frame.step + (next.step - frame.step) * blend;
-    const life = ticks_per_s * Math.max(speed / 3, blend ? 0 : 2);
+  /** Of the enemy's fire, a side is shown only where it lands. */
+  #drawFire(pen, { frame, next, blend }, scale, speed, eyes) {
+    const now = lerp(frame.step, next.step, blend);
+    const life = this.stage.ticks_per_s * clamp(speed / 4, blend ? 0 : 2, TRACER_SECONDS);
     for (let each = next; each && each.step >= now - life; each = each.before) {
-      for (const [step, isHit, ...ends] of each.shots) {
+      for (const [step, side, isHit, ...ends] of each.shots) {
         const age = (now - step) / life;
         if (age < 0 || age > 1) continue;
-        const from = ends.slice(0, 2);
         const to = ends
           .slice(2)
           .map((value, axis) => value + (isHit ? 0 : noise(step, axis) * 2 - 1));
-        pen.globalAlpha = 1 - age * 0.8;
-        line(pen, [from, to], "#ffd25a66", 1 / scale);
-        line(
-          pen,
-          [age * 0.85, age * 0.85 + 0.15].map((share) => between(from, to, share)),
-          isHit ? INK.bad : "#fff3c4",
-          1.8 / scale,
-        );
-        disc(pen, from, (4 * (1 - age)) / scale, "#ffe9a8");
+        const from = between(ends.slice(0, 2), to, eyes && eyes !== "ab"[side] ? 0.8 : 0);
+        const streak = [age * 0.85, age * 0.85 + 0.15].map((share) => between(from, to, share));
+        pen.globalAlpha = 1 - age * 0.6;
+        line(pen, [from, to], `${INK.gold}70`, 1 / scale);
+        line(pen, streak, isHit ? INK.bad : "#fff3c4", 1.8 / scale);
       }
     }
     pen.globalAlpha = 1;
