@@ -4,14 +4,17 @@ import functools
 import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from highground.game import Setup, run_batch
+from highground.game import Session, Setup, run_batch
 from highground.game.state import SIDES
 from highground.maps import Board
 from highground.tools.arenas import generate_board
+from highground.tools.bench.growth import Job, growth
+from highground.tools.bench.sessions import largest_board, largest_forces
 from highground.tools.bench.skirmish import BOARDS
 from highground.tools.bench.timing import Figure, Rates, rates
 from highground.tools.study.stats import estimate
@@ -69,3 +72,17 @@ def speed(peers: Path | None) -> Iterator[Figure]:
     for board in BOARDS:
         rate = rates(functools.partial(matches, board))["matches"]
         yield Figure(f"search, a match on {board}", 1 / rate, "s", target=1, most=True)
+
+
+def size(peers: Path | None) -> Iterator[Figure]:
+    """Its first move, on Foundry and with 64 units a side on the largest board.
+
+    A roll-out is of whole rounds, in which every unit weighs every enemy.
+    """
+
+    def opening(units: int, **keys: Any) -> Job:
+        setup = Setup(a="search,simulations=16", **keys)
+        return Job(units * units, lambda: Session(setup).run(2))
+
+    large = opening(128, map=largest_board(), **largest_forces())
+    yield from growth("search, 16 simulations of a move", "pairs of units", opening(6), large)
