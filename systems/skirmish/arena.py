@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from highground.game.records import Array, Record, array, stored_as
 from highground.systems.prospects import Prospects
-from highground.systems.shelf import Shelf
+from highground.systems.shelf import MAX_ROWS, Shelf
 from highground.systems.skirmish.components import MAX_CELLS, MAX_WEAPONS
 from highground.systems.skirmish.rules import Rules
 
@@ -100,11 +100,13 @@ class Arena(Record):
     weapon_count: int
     chassis_count: int
     penalty: int
+    is_large: bool  # Too large to flood all of it for each enemy: see routes.py.
     rules: Rules
     centres: Goals
     flowers: Goals
     weapons: Array[Weapon] = array(MAX_WEAPONS)
     prospects: Prospects
+    watched: Prospects  # The watchdog's.
     path: Array[int] = array(32)
     sites: Array[Site] = array(MAX_CELLS)
     neighbours: Array[Neighbours] = array(MAX_CELLS)
@@ -112,6 +114,7 @@ class Arena(Record):
     search: Search
     route_search: Search
     route_shelf: Shelf
+    horizons: Array[int] = array(MAX_ROWS)  # Of the field in each row: see routes.py.
     sight_shelf: Shelf
     routes: Array[int] = array(ROUTE_WORDS)
     sights: Array[Sight] = array(SIGHT_WORDS)

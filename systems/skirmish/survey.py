@@ -7,7 +7,7 @@ from highground.systems.prospects import CONTESTED, HELD, OUTSIDE
 from highground.systems.skirmish.arena import Arena, Weapon
 from highground.systems.skirmish.components import UNARMED, Unit
 from highground.systems.skirmish.damage import damage_if_all_hit
-from highground.systems.skirmish.routes import CENTRES, field_start
+from highground.systems.skirmish.routes import CENTRES, WHOLE, field_start, route_to_enemies
 from highground.systems.skirmish.sight import UNKNOWN, sights_start, trace
 from highground.systems.skirmish.state import Act, Match, Mount, Phase
 from highground.systems.skirmish.turns import zone_lead
@@ -111,8 +111,8 @@ def survey(match: Match, arena: Arena, way: int, zone_goal: int, careful: bool) 
     prospects.scale = 1
     prospects.penalty = arena.penalty
 
-    gait, zones_in_reach = gait_of(unit), 0
-    field = arena.routes[field_start(arena, zone_goal, gait, way) :]
+    zones_in_reach = 0
+    field = arena.routes[field_start(arena, zone_goal, gait_of(unit), way, WHOLE) :]
     for index in range(count):
         cell = match.options[index].cell
         zones_in_reach |= arena.sites[cell].zones
@@ -122,16 +122,12 @@ def survey(match: Match, arena: Arena, way: int, zone_goal: int, careful: bool) 
     for index in range(count):
         prospects.offense[index] = prospects.threat[index] = 0
         prospects.occupancy[index] = OUTSIDE
-        prospects.enemy_route[index] = NO_ROUTE
+    route_to_enemies(match, arena, unit, way, prospects)
     if zones_in_reach:
         _survey_zones(match, arena, unit, zones_in_reach)
     for row in range(match.units.count):
         enemy = match.units.rows[row]
         if enemy.callsign.side != unit.callsign.side:
-            field = arena.routes[field_start(arena, cell_of(arena, enemy), gait, way) :]
-            for index in range(count):
-                route = field[prospects.place[index]]
-                prospects.enemy_route[index] = min(prospects.enemy_route[index], route)
             _survey_fire(arena, unit, enemy, match.turn.phase == Phase.MOVE)
     if not careful or (prospects.can_shoot and match.turn.phase == Phase.MOVE):
         for index in range(count):

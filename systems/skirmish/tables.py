@@ -17,6 +17,7 @@ from highground.systems.skirmish.steps import step_graph
 
 # The caches of a middling board stop at this many entries. Only the largest boards need more.
 _ROUTE_BUDGET, _SIGHT_BUDGET = 16 << 20, 8 << 20
+_MOST_FLOODED = 8192
 
 
 def build_arena(board: Board, rules: Rules, catalog: Catalog, first: int) -> Any:
@@ -29,6 +30,7 @@ def build_arena(board: Board, rules: Rules, catalog: Catalog, first: int) -> Any
     arena.search.cost[:cells] = NO_ROUTE
     route_rows = max(_ROUTE_BUDGET // cells, ROUTE_WORDS // MAX_CELLS)
     arena.route_shelf.rows = min(4 * (cells + 2), route_rows)
+    arena.is_large = cells > _MOST_FLOODED
     arena.sight_shelf.rows = min(cells, max(_SIGHT_BUDGET // cells, SIGHT_WORDS // MAX_CELLS))
     arena.weapon_count, arena.chassis_count = len(catalog.weapon_names), len(catalog.chassis)
     for number, name in enumerate(catalog.weapon_names[1:], 1):
@@ -45,7 +47,7 @@ def _lay_out(arena: Any, board: Board) -> None:
     arena.neighbours["cells"][: arena.cells] = board.neighbour_cells
     arena.zone_count = len(board.zones)
     for zone, centre in enumerate(board.zones):
-        sites["zones"][[board.cell(place) for place in board.flower(centre)]] |= 1 << zone
+        sites["zones"][board.zone_cells(centre)] |= 1 << zone
     centres = [board.cell(centre) for centre in board.zones]
     for goals, cells in (arena.centres, centres), (arena.flowers, np.flatnonzero(sites["zones"])):
         goals.count = len(cells)

@@ -8,7 +8,7 @@ from highground.systems.skirmish.arena import Arena, Way
 from highground.systems.skirmish.components import Unit
 from highground.systems.skirmish.events import Event, report
 from highground.systems.skirmish.reach import forget_search, search_from
-from highground.systems.skirmish.routes import field_start, route_to_zone
+from highground.systems.skirmish.routes import route_to_enemies, route_to_zone
 from highground.systems.skirmish.state import Match
 from highground.systems.skirmish.units import allowance, cell_of, gait_of, is_legless
 
@@ -19,13 +19,10 @@ def _is_nearer(match: Match, arena: Arena, unit: Unit, cell: int, than: int) -> 
     gait = gait_of(unit)
     if route_to_zone(arena, cell, gait) < route_to_zone(arena, than, gait):
         return True
-    from_cell = from_other = NO_ROUTE
-    for row in range(match.units.count):
-        enemy = match.units.rows[row]
-        if enemy.callsign.side != unit.callsign.side:
-            field = arena.routes[field_start(arena, cell_of(arena, enemy), gait, Way.IN) :]
-            from_cell, from_other = min(from_cell, field[cell]), min(from_other, field[than])
-    return from_cell < from_other
+    both = arena.watched
+    both.count, both.place[0], both.place[1] = 2, cell, than
+    route_to_enemies(match, arena, unit, Way.IN, both)
+    return both.enemy_route[0] < both.enemy_route[1]
 
 
 @helper

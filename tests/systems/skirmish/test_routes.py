@@ -3,7 +3,10 @@ import pytest
 from scipy.sparse import lil_matrix
 from scipy.sparse.csgraph import dijkstra
 
-from highground.game import InputError, Setup, run_batch
+from highground.game import InputError, Session, Setup, run_batch
+from highground.maps import Board
+from highground.policies import Baseline, SafeApproach
+from highground.systems.fields import NO_ROUTE
 from support import board, hexes, random_board, search, step_cost, touching
 
 
@@ -68,3 +71,42 @@ def test_caches_of_two_rows_give_the_same_matches_as_caches_that_hold_everything
     setup.game._of_thread.context = cramped
     assert (run_batch(setup, range(40), threads=1) == roomy).all()
     assert cramped.route_shelf.holder[1] > 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("policy", [Baseline, SafeApproach])
+def test_on_a_large_board_routes_to_the_nearest_enemy_are_those_of_a_whole_field(seed, policy):
+    """Sides begin near each other or far apart, on ground with cliffs, pits and long ways round."""
+    random = np.random.default_rng(seed)
+    levels = np.kron(random.choice(4, (12, 60), p=[0.5, 0.25, 0.15, 0.1]), np.ones((4, 4), int))
+    terrain = random.choice(6, levels.shape, p=[0.6, 0.1, 0.1, 0.05, 0.05, 0.1])
+    columns = {"a": 3, "b": (12, 60, 236)[seed % 3]}
+    terrain[:, list(columns.values())] = 0
+    spawns = {side: [(column, row) for row in (2, 20, 45)] for side, column in columns.items()}
+    ground = Board(levels, terrain, zones=[(8, 20)], spawns=spawns)
+    session = Session(Setup(map=ground, roster_a="combined", a="random", seed=seed))
+    game, checked = session.game, 0
+    assert game.context.is_large
+    while view := session.decision:
+        if view.offers_places:
+            policy().scores(view)
+            found = game.context.prospects
+            legs = "jump" if view.unit.jump_jets.present else "ordinary"
+            field = game.goal_field(map(view.hex, view.enemies), legs, outward=policy.outward)
+            expected = np.minimum(field.flat[found.place[: found.count]], NO_ROUTE)
+            assert found.enemy_route[: found.count].tolist() == expected.tolist()
+            checked += 1
+        session.step()
+    assert checked > 20
+
+
+def test_short_fields_give_the_same_matches_as_whole_ones():
+    setup = Setup("citadel", a="baseline", b="goalpath")
+    whole = run_batch(setup, range(40), threads=1)
+    short = setup.game._of_thread.context = setup.game.make_context()
+    short.is_large, short.route_shelf.rows = True, 5
+    try:
+        assert (run_batch(setup, range(40), threads=1) == whole).all()
+    finally:
+        del setup.game._of_thread.context
+    assert whole["stalls"].any()
