@@ -32,17 +32,22 @@ def count_hits(match: Match, rolls: int, percent: int) -> int:
     return hits
 
 
+@helper
+def troopers_felled(arena: Arena, amount: int) -> int:
+    """Damage to part of a trooper's health fells the whole trooper."""
+    return (amount + arena.rules.trooper_health - 1) // arena.rules.trooper_health
+
+
 @kernel
 def wound(match: Match, arena: Arena, unit: Unit, location: int, amount: int) -> int:
     """Damage a part, or the core if that part is lost. Returns the damage that was taken."""
     if unit.troopers.present:
-        health = arena.rules.trooper_health
-        lost = min(unit.troopers.count, (amount + health - 1) // health)
+        lost = min(unit.troopers.count, troopers_felled(arena, amount))
         unit.troopers.count -= lost
         report(
             match, Event.DAMAGE, tag(unit.callsign), Location.TROOPERS, lost, unit.troopers.count
         )
-        return lost * health
+        return lost * arena.rules.trooper_health
     if location == Location.LEGS and unit.legs.health > 0:
         taken = min(amount, unit.legs.health)
         left = unit.legs.health = unit.legs.health - taken

@@ -5,7 +5,7 @@ from highground.game.state import NOBODY, add_to_event, begin_event, find
 from highground.systems.callsigns import tag
 from highground.systems.skirmish.arena import Arena
 from highground.systems.skirmish.components import Unit
-from highground.systems.skirmish.damage import wound
+from highground.systems.skirmish.damage import troopers_felled, wound
 from highground.systems.skirmish.events import Event, Location, report
 from highground.systems.skirmish.reach import find_path, levels_fallen
 from highground.systems.skirmish.state import Match
@@ -34,13 +34,12 @@ def _report_move(match: Match, arena: Arena, unit: Unit, length: int, stop: int)
 @helper
 def _where_falls_stop(match: Match, arena: Arena, unit: Unit, length: int) -> int:
     """The index in `arena.path` of the first free hex after the fall that cripples the unit."""
-    health = unit.legs.health + unit.troopers.count * arena.rules.trooper_health
-    unit_of_loss = arena.rules.trooper_health if unit.troopers.present else 1
+    left = unit.legs.health + unit.troopers.count
     for index in range(length - 2, 0, -1):
         levels = levels_fallen(arena, arena.path[index + 1], arena.path[index])
         damage = levels * arena.rules.fall_damage
-        health -= (damage + unit_of_loss - 1) // unit_of_loss * unit_of_loss
-        if health <= 0 and _is_free(match, arena, arena.path[index]):
+        left -= troopers_felled(arena, damage) if unit.troopers.present else damage
+        if left <= 0 and _is_free(match, arena, arena.path[index]):
             return index
     return 0
 
