@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from highground.game.errors import InputError, PluginError
-from highground.game.jit import Kernel, address_of, call_policy, call_system, helper
+from highground.game.jit import call_policy, call_system, helper
 from highground.game.layout import copy_spans
 from highground.game.passes import ASK, kernels_of, play_on
 from highground.game.pointers import address_of_record, bytes_of, finder, record_at
@@ -28,7 +28,6 @@ S = TypeVar("S", bound=State)
 SLOTS = 8
 TO_THE_END = MAX_COUNT
 _MAX_KERNELS = _MAX_SPANS = 256
-_addresses: dict[tuple[Kernel, type[Game]], int] = {}
 
 
 class Model(Record):
@@ -151,13 +150,13 @@ class Forward:
             raise InputError("this match has too many systems or tables for the forward model")
         model: Any = allocate(Model)[0]
         model["kernel_count"], model["span_count"] = len(kernels), len(spans)
-        model["kernels"][: len(kernels)] = [self._address(kernel) for kernel in kernels]
+        model["kernels"][: len(kernels)] = [self.game.address(kernel) for kernel in kernels]
         model["spans"][: spans.size] = spans.ravel()
         return model
 
     def set_playout(self, model: Any, playout: "Player") -> None:
         assert playout.kernel is not None
-        model["playouts"] = self._address(playout.kernel, model["seat"])
+        model["playouts"] = self.game.address(playout.kernel, model["seat"])
         model["seat"]["settings"] = 0
         model["seat"]["settings"][: len(playout.settings)] = playout.settings
 
@@ -166,10 +165,3 @@ class Forward:
         copy: Any = allocate(self.game.state_type)[0]
         copy["is_copy"], copy["models"] = True, address_of_record(model)
         return copy
-
-    def _address(self, kernel: Kernel, *seat: Any) -> int:
-        key = kernel, type(self.game)
-        if key not in _addresses:
-            state = allocate(self.game.state_type)[0]
-            _addresses[key] = address_of(kernel, state, self.game.context, *seat)
-        return _addresses[key]

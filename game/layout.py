@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from highground.game.errors import InputError, unknown
 from highground.game.inputs import Document
 from highground.game.jit import helper, kernel
-from highground.game.records import Entity, Record, dump_record, fill_record
+from highground.game.records import Component, Entity, Record, dump_record, dump_rows, fill_record
 from highground.game.rng import mix
 from highground.game.state import Resource, State, Table
 
@@ -49,6 +49,17 @@ def hash_spans(raw: Bytes, spans: Spans) -> Any:
     return mix(value)
 
 
+@kernel
+def same_spans(one: Bytes, other: Bytes, spans: Spans) -> bool:
+    differing = 0
+    for span in range(len(spans)):
+        start, end = spans[span, 0], span_end(one, spans, span)
+        ours, theirs = one[start:end], other[start:end]
+        for index in range(end - start):
+            differing |= ours[index] ^ theirs[index]
+    return differing == 0
+
+
 @helper
 def copy_spans(source: Bytes, target: Bytes, spans: Spans) -> None:
     """Make `target` the state that `source` is. Rows past a table's count are zero in both."""
@@ -72,11 +83,24 @@ class Layout:
             for name, part in kinds.items()
             if issubclass(part, Table) and name != "extras"
         }
+        # For each table, the field of its entities that holds each kind of component.
+        self.slots: dict[str, dict[type[Component], str]] = {
+            table: {
+                field.kind: name
+                for name, field in entity.fields.items()
+                if issubclass(field.kind, Component)
+            }
+            for table, entity in self.tables.items()
+        }
         self.options = offset_of(kind, "options"), kind.fields["options"].dtype
         world = [self._span(name) for name in (*self.resources, *self.tables, "extras")]
         self.hashed: Spans = np.array(world)
         self.copied: Spans = np.array([self._span("seats"), *world])
         self._joined = _joined(sorted(self.copied.tolist()))
+
+    def spans_without(self, resource: str) -> Spans:
+        """Those of the world, less one of its resources."""
+        return np.delete(self.hashed, list(self.resources).index(resource), axis=0)
 
     def _span(self, name: str) -> tuple[int, int, int]:
         start = offset_of(self.kind, name)
@@ -104,7 +128,7 @@ class Layout:
         }
         for name, entity in self.tables.items():
             rows = state[name]["rows"][: state[name]["count"]]
-            document[name] = [dump_record(entity, row) for row in rows]
+            document[name] = dump_rows(entity, rows)
         return document
 
     def fill(self, state: Any, raw: memoryview, document: Mapping[str, Any]) -> None:

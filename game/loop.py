@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from highground.game.errors import HighgroundError, InputError, PluginError
 from highground.game.forward import Forward
 from highground.game.inputs import located
-from highground.game.jit import address_of, call_system, helper, threaded_kernel
+from highground.game.jit import call_system, helper, threaded_kernel
 from highground.game.layout import Bytes, Spans, copy_spans, hash_spans, offset_of
 from highground.game.passes import ASK, NEVER, Addresses, kernels_of, play_on
 from highground.game.plugins import failure
@@ -63,11 +63,10 @@ class Loop:
         self._stage(game)
         seats = self._state["seats"]
         kernels = kernels_of(game, setup.schedule.entries)
-        arguments = self._state, game.context
         try:
-            systems = [address_of(item, *arguments) for item in kernels]
+            systems = [game.address(item) for item in kernels]
             policies = [
-                NO_KERNEL if item.is_human else address_of(item.kernel, *arguments, seats[0])
+                NO_KERNEL if item.kernel is None else game.address(item.kernel, seats[0])
                 for item in setup.players
             ]
         except Exception as error:

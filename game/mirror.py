@@ -6,6 +6,7 @@
 import functools
 import importlib.util
 from collections.abc import Callable
+from itertools import repeat
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +14,8 @@ from highground.game.attributes import attributes, set_attributes
 from highground.game.errors import InputError
 from highground.game.history import EventLog
 from highground.game.layout import offset_of
-from highground.game.records import Component
-from highground.game.state import (
-    State,
-)
+from highground.game.records import Component, dump_record, fill_record
+from highground.game.state import State
 from highground.game.store import KINDS, attach, has_store, key_of, record_in
 from highground.game.values import Absent, decode, encode
 
@@ -51,7 +50,8 @@ class Mirror:
         self._extras: dict[tuple[int, int], Any] = {}  # Compiled components, by entity and key.
         self._reshapes = -1
         self._classes: dict[str, type] = {}  # The user's, by name.
-        self._has_own = False  # Whether the user has ever added an entity or component of theirs.
+        self._owners: set[int] = set()  # Entities that the user made, or gave an object of theirs.
+        self._stale: set[int] = set()  # Those whose views in esper may not be what their rows hold.
         self._touched = False  # Whether the state has been written since the session last looked.
         self._locked = False
         self._first_new_event = 0
@@ -69,8 +69,9 @@ class Mirror:
         if isinstance(component, type):
             raise InputError(f"add an instance, {component.__name__}(...), and not the class")
         if isinstance(component, Component):
-            for name, field in component.fields.items():
-                field.checked(getattr(component, name), f"{name_of(component)}.{name}")
+            kind = type(component)
+            fields = dump_record(kind, component._locate())
+            fill_record(kind, kind()._locate(), fields, kind.__name__)
         elif not getattr(component, "transient", False):
             _own_fields(component, self._classes)
 
@@ -84,13 +85,13 @@ class Mirror:
                 except OverflowError as error:
                     raise InputError(str(error)) from None
             view = kind.viewing(self._locator(entity, kind), self._touch)
-            copy_fields(component._locate(), view._locate())
-            view._locate()["present"] = True
+            copy_fields(component._locate(), record := view._locate())
+            record["present"] = True
             if is_anothers:
                 component = view
             component._locate, component._touch = view._locate, view._touch
         else:
-            self._has_own = True
+            self._owners.add(entity)
         self._esper.add_component(handle, component)
 
     def _sync(self) -> None:
@@ -100,18 +101,35 @@ class Mirror:
         before, self._rows = self._rows, {}
         for name in self.game.layout.tables:
             table = self._state[name]
-            self._rows |= {int(row["id"]): (name, row) for row in table["rows"][: table["count"]]}
+            rows = table["rows"][: table["count"]]
+            self._rows.update(zip(rows["id"].tolist(), zip(repeat(name), rows), strict=True))
         for entity in before.keys() - self._rows.keys():
             self._drop(entity)
-        for entity, (name, row) in self._rows.items():
-            handle = self._adopt(entity)
-            for kind, slot in self._slots(name).items():
-                if not row[slot]["present"]:
-                    self._esper.try_remove_component(handle, kind)
-                elif not self._esper.has_component(handle, kind):
-                    view = kind.viewing(self._locator(entity, kind), self._touch)
-                    self._esper.add_component(handle, view)
+        for entity in self._rows.keys() - before.keys():
+            self._adopt(entity)
+        self._stale = set(self._rows)
         self._sync_extras()
+
+    def _sync_views(self, entity: int) -> None:
+        """Views of the ruleset's components are made only when a query could find them."""
+        self._sync()
+        if entity not in self._stale:
+            return
+        self._stale.remove(entity)
+        handle, (table, row) = self._handles[entity], self._rows[entity]
+        for kind, slot in self.game.layout.slots[table].items():
+            if not row[slot]["present"]:
+                self._esper.try_remove_component(handle, kind)
+            elif not self._esper.has_component(handle, kind):
+                view = kind.viewing(self._locator(entity, kind), self._touch)
+                self._esper.add_component(handle, view)
+
+    def _sync_for(self, *kinds: type) -> None:
+        self._sync()
+        for table, slots in self.game.layout.slots.items():
+            if self._stale and not slots.keys().isdisjoint(kinds):
+                for entity in [item for item in self._stale if self._rows[item][0] == table]:
+                    self._sync_views(entity)
 
     def _sync_extras(self) -> None:
         table = self._state["extras"]
@@ -125,7 +143,8 @@ class Mirror:
             if entity in self._handles:
                 for kind in KINDS[key]:
                     self._esper.try_remove_component(self._handles[entity], kind)
-                if not self._esper.components_for_entity(self._handles[entity]):
+                is_bare = not self._esper.components_for_entity(self._handles[entity])
+                if is_bare and entity not in self._rows:
                     self._drop(entity)
 
     def _adopt(self, entity: int) -> int:
@@ -137,6 +156,7 @@ class Mirror:
     def _drop(self, entity: int) -> None:
         handle = self._handles.pop(entity)
         del self._ids[handle]
+        self._owners.discard(entity)
         self._esper.delete_entity(handle, immediate=True)
 
     def _handle(self, entity: int) -> int:
@@ -151,12 +171,8 @@ class Mirror:
             raise InputError(f"entity {entity} was not created with a ruleset's components")
         return self._rows[entity]
 
-    def _slots(self, table: str) -> dict[type[Component], str]:
-        fields = self.game.layout.tables[table].fields.items()
-        return {field.kind: name for name, field in fields if issubclass(field.kind, Component)}
-
     def _slot(self, entity: int, kind: type[Component]) -> str:
-        slots = self._slots(self._row(entity)[0])
+        slots = self.game.layout.slots[self._row(entity)[0]]
         if kind not in slots:
             raise InputError(f"entity {entity} cannot have a {kind.__name__}")
         return slots[kind]
@@ -193,9 +209,10 @@ class Mirror:
         )
 
     def _dump_own(self) -> dict[int, list[Any]]:
-        if not self._has_own:
+        if not self._owners:
             return {}
-        own = {entity: self._own_components(entity) for entity in self._entities()}
+        self._sync()
+        own = {entity: self._own_components(entity) for entity in sorted(self._owners)}
         return {
             entity: [_own_fields(item, self._classes) for item in items]
             for entity, items in own.items()
@@ -204,13 +221,14 @@ class Mirror:
 
     def _restore_own(self, own: dict[int, list[Any]], find_class: Callable[[str], Any]) -> None:
         """Objects that the user may hold keep their identity, wherever they still exist."""
-        if not (own or self._has_own):
+        if not (own or self._owners):
             return
-        self._has_own = True
-        for entity in self._entities():
-            if entity not in own and not self._is_in_tables(entity):
+        self._sync()
+        for entity in self._owners - own.keys():
+            if not self._is_in_tables(entity):
                 self._drop(entity)
-        for entity in {*own, *self._handles}:
+        self._owners.update(own)
+        for entity in self._owners.copy():
             handle = self._adopt(entity)
             old = {name_of(item): item for item in self._own_components(entity)}
             for encoded in own.get(entity, ()):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from highground.game.errors import HighgroundError, PluginError
-from highground.game.jit import Kernel, call_policy, call_system, helper, is_kernel
+from highground.game.jit import Kernel, call_policy, call_system, helper, is_kernel, kernel
 from highground.game.ruleset import Game
 from highground.game.schedule import System
 from highground.game.state import MAX_PASSES, STUCK, Reason, State
@@ -60,3 +60,17 @@ def play_on(
         passes_in_step = passes_in_step + 1 if clock.step == step else 0
         if passes_in_step > MAX_PASSES:
             raise HighgroundError(STUCK)
+
+
+@kernel
+def pass_time(state: State, context: Any, systems: Addresses, most: int, last_step: int) -> int:
+    """Run passes until one leaves something to pick or an event to collect, and count them."""
+    clock, passes = state.clock, 0
+    state.decision.pick = 0
+    while passes < most and clock.step < last_step and clock.reason == Reason.UNFINISHED:
+        for index in range(len(systems)):
+            call_system(systems[index], state, context)
+        passes += 1
+        if state.decision.count or state.log.size:
+            break
+    return passes

@@ -9,6 +9,7 @@ import math
 import mmap
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from itertools import compress
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, get_args, overload
 
 import numpy as np
@@ -65,9 +66,10 @@ class Field:
     """One named field: how it is stored, which values it takes, and its view from Python."""
 
     name: str
-    kind: type
+    kind: Any
     dtype: np.dtype[Any]
     alignment: int
+    is_record: bool
 
     def __init__(
         self,
@@ -76,18 +78,25 @@ class Field:
         stored: str | None = None,
         size: int | None = None,
     ) -> None:
-        self.low, self.high, self.stored, self.size = low, high, stored, size
+        self.low = -math.inf if low is None else low
+        self.high = math.inf if high is None else high
+        self.stored, self.size = stored, size
 
     def bind(self, name: str, annotation: Any) -> None:
         self.name = name
         self.kind = annotation if self.size is None else get_args(annotation)[0]
-        if issubclass(self.kind, Record):
+        self.is_record = issubclass(self.kind, Record)
+        if self.is_record:
             self.dtype, self.alignment = self.kind.dtype, self.kind._alignment
         else:
             self.dtype = np.dtype(self.stored or _DEFAULT_DTYPES[self.kind])
             self.alignment = self.dtype.itemsize
-        if self.kind is int and self.low is None:
+        if self.kind is int and self.low == -math.inf:
             self.low, self.high = np.iinfo(self.dtype).min, np.iinfo(self.dtype).max
+
+    def plainly_holds(self, value: Any) -> bool:
+        """A quick yes for the usual value. Any other is for `checked` to judge."""
+        return type(value) is self.kind and not self.is_record and self.low <= value <= self.high
 
     def checked(self, value: Any, place: str) -> Any:
         """The value, if this field can hold it. Kernels check nothing, so all writes come here."""
@@ -100,14 +109,12 @@ class Field:
         if is_flag or not isinstance(value, accepted):
             expected = "a whole number" if self.kind is int else "a number"
             raise InputError(f"{place} must be {expected}, not {value!r:.40}")
-        low = -math.inf if self.low is None else self.low
-        high = math.inf if self.high is None else self.high
-        if not low <= value <= high:
-            raise InputError(f"{place} must be from {low} to {high}, not {value}")
+        if not self.low <= value <= self.high:
+            raise InputError(f"{place} must be from {self.low} to {self.high}, not {value}")
         return value
 
     def read(self, locate: Callable[[], Any], key: str | int, touch: Callable[[], None]) -> Any:
-        if issubclass(self.kind, Record):
+        if self.is_record:
             return self.kind.viewing(lambda: locate()[key], touch)
         return locate()[key].item()
 
@@ -120,7 +127,7 @@ class Field:
 
     def __set__(self, view: "Record", value: Any) -> None:
         place = f"{type(view).__name__}.{self.name}"
-        if self.size is not None or issubclass(self.kind, Record):
+        if self.size is not None or self.is_record:
             raise InputError(f"{place} cannot be replaced whole; set its items or fields")
         if self.name in view._fixed:
             raise InputError(f"{place} is kept by the world; add or remove things through it")
@@ -258,25 +265,33 @@ def allocate(kind: type[R]) -> tuple[R, memoryview]:
 
 def dump_record(kind: type[Record], record: Any) -> Document:
     """A numpy record as plain data, by field name. Absent components are left out."""
-    return _named(kind, record.item())
+    return dump_rows(kind, np.asarray(record)[None])[0]
 
 
-def _named(kind: type[Record], values: tuple[Any, ...]) -> Document:
-    document: Document = {}
-    for (name, field), value in zip(kind.fields.items(), values, strict=True):
-        if not issubclass(field.kind, Record):
-            if name != "present":
-                document[name] = value if field.size is None else value.tolist()
+def dump_rows(kind: type[Record], rows: Any) -> list[Document]:
+    """As `dump_record`, for an array of them, which is quickest read a field at a time."""
+    documents: list[Document] = [{} for _ in range(len(rows))]
+    for name, field in kind.fields.items():
+        if name == "present":
+            continue
+        column, holders = rows[name], documents
+        if not field.is_record:
+            values = column.tolist()
         elif field.size is not None:
-            document[name] = [_named(field.kind, item) for item in value.tolist()]
-        elif not issubclass(field.kind, Component) or value[0]:
-            document[name] = _named(field.kind, value)
-    return document
+            values = [dump_rows(field.kind, items) for items in column]
+        else:
+            values = dump_rows(field.kind, column)
+            if issubclass(field.kind, Component):
+                present = column["present"].tolist()
+                holders, values = list(compress(holders, present)), compress(values, present)
+        for document, value in zip(holders, values, strict=True):
+            document[name] = value
+    return documents
 
 
 def fill_record(kind: type[Record], record: Any, document: object, place: str) -> None:
     """Write plain data into a zeroed numpy record, checking every name and value."""
-    if not isinstance(document, Mapping):
+    if type(document) is not dict and not isinstance(document, Mapping):
         raise InputError(f"{place} must be a table, not {document!r:.40}")
     for name in document:
         if name not in kind.fields or name == "present":
@@ -288,16 +303,21 @@ def fill_record(kind: type[Record], record: Any, document: object, place: str) -
             if not issubclass(field.kind, Component):
                 raise InputError(f"{place}.{name} is missing")
         elif field.size is None:
-            _fill_item(field, record, name, document[name], f"{place}.{name}")
-        elif isinstance(document[name], list) and len(document[name]) == field.size:
-            for index, item in enumerate(document[name]):
-                _fill_item(field, record[name], index, item, f"{place}.{name}[{index}]")
-        else:
+            if field.plainly_holds(value := document[name]):
+                record[name] = value
+            else:
+                _fill_item(field, record, name, value, f"{place}.{name}")
+        elif not isinstance(items := document[name], list) or len(items) != field.size:
             raise InputError(f"{place}.{name} must be a list of {field.size}")
+        elif all(map(field.plainly_holds, items)):
+            record[name] = items
+        else:
+            for index, item in enumerate(items):
+                _fill_item(field, record[name], index, item, f"{place}.{name}[{index}]")
 
 
 def _fill_item(field: Field, owner: Any, key: str | int, value: object, place: str) -> None:
-    if issubclass(field.kind, Record):
+    if field.is_record:
         fill_record(field.kind, owner[key], value, place)
     else:
         owner[key] = field.checked(value, place)

@@ -13,7 +13,7 @@ import msgpack
 from highground.game.errors import InputError
 from highground.game.history import EventLog
 from highground.game.inputs import Document
-from highground.game.jit import Kernel, entry_point
+from highground.game.jit import Kernel, address_of, entry_point
 from highground.game.layout import Layout, Snapshot
 from highground.game.records import allocate
 from highground.game.state import NOBODY, State
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 _KEPT_GAMES = 4
 _RECENT: dict[object, "Game"] = {}
 _DIRECT: dict[Kernel, Kernel] = {}
+_ADDRESSES: dict[tuple[Kernel, type["Game"]], int] = {}
+_layout_of: Any = functools.cache(Layout)
 
 
 class Game(ABC):
@@ -47,7 +49,7 @@ class Game(ABC):
 
     def __init__(self, ruleset: "Ruleset", resolved: Document) -> None:
         self.ruleset, self.resolved = ruleset, resolved
-        self.layout = Layout(self.state_type)
+        self.layout: Layout = _layout_of(self.state_type)
         self._of_thread = threading.local()
 
     @abstractmethod
@@ -86,6 +88,13 @@ class Game(ABC):
         if kernel not in _DIRECT:
             _DIRECT[kernel] = entry_point(kernel, allocate(self.state_type)[0], self.context)
         return _DIRECT[kernel]
+
+    def address(self, kernel: Kernel, *seat: Any) -> int:
+        """Where compiled code can call a system or, given any seat, a policy."""
+        key = kernel, type(self)
+        if key not in _ADDRESSES:
+            _ADDRESSES[key] = address_of(kernel, allocate(self.state_type)[0], self.context, *seat)
+        return _ADDRESSES[key]
 
     def check(self, state: Any) -> None:
         """Run the audit, and name the entity at fault."""

@@ -20,6 +20,7 @@ from highground.game.history import Change, Edit, EventLog, Patch, SystemAdded
 from highground.game.inputs import Document, located
 from highground.game.jit import is_kernel
 from highground.game.layout import Snapshot, hash_spans, offset_of
+from highground.game.passes import NEVER, Addresses, kernels_of, pass_time
 from highground.game.plugins import failure, source_name
 from highground.game.records import allocate
 from highground.game.ruleset import Game
@@ -36,6 +37,8 @@ STEP, DECISIONS, REASON, SIDE, COUNT, PICK, RESHAPES, LOGGED = (
         *("decision.side", "decision.count", "decision.pick", "reshapes", "log.size"),
     )
 )
+# The most passes in one compiled call, after which Python can notice Ctrl-C.
+STRIDE = 256
 
 
 class Own(NamedTuple):
@@ -43,6 +46,10 @@ class Own(NamedTuple):
 
     components: dict[int, list[Any]]  # By entity.
     memories: dict[str, Any]  # By system.
+
+    def is_same(self, other: "Own") -> bool:
+        """Unlike ==, this tells 1 from 1.0 and from True."""
+        return self is other or bool(msgpack.packb(self) == msgpack.packb(other))
 
 
 _NOTHING = Own({}, {})
@@ -100,6 +107,7 @@ class Runner:
         self.world._forward = Forward(self.game, self.schedule.entries)
         added = self.schedule.added.items()
         self._remembering = {name: system for name, system in added if system.has_memory}
+        self._has_users_systems = bool(added)
 
     def _guarded(self, name: str, system: System) -> Callable[[Any, Any], None]:
         """A user's system, after which no kernel sees a state that the audit would refuse."""
@@ -139,6 +147,23 @@ class Runner:
         if words[LOGGED]:
             self.log.collect()
         self._offer(self.state, context)
+        self._check_progress()
+
+    def let_time_pass(self, context: Any, most: int, last_step: int = NEVER) -> None:
+        """With nothing to pick, run one pass or more: at most that many, and to that step."""
+        if self._has_users_systems or min(most, last_step - self.words[STEP]) <= 1:
+            self.run_pass(0, context)
+            return
+        self.passes += pass_time(self.state, context, self._built_in_pass, most, last_step)
+        self.log.collect()
+        self._check_progress()
+
+    @functools.cached_property
+    def _built_in_pass(self) -> Addresses:
+        return np.array(list(map(self.game.address, kernels_of(self.game, self.game.schedule))))
+
+    def _check_progress(self) -> None:
+        words = self.words
         if words[STEP] != self._in_step[0]:
             self._in_step = words[STEP], self.passes
         elif self.passes - self._in_step[1] > MAX_PASSES:
@@ -166,7 +191,7 @@ class Runner:
         return encode(attributes(system.code), place, self.world._classes)
 
     def own(self) -> Own:
-        if not (self._remembering or self.world._has_own):
+        if not (self._remembering or self.world._owners):
             return _NOTHING
         memories = {name: self._memory_of(system) for name, system in self._remembering.items()}
         return Own(self.world._dump_own(), memories)
@@ -251,7 +276,7 @@ class Runner:
     def log_edits(self, since: "Checkpoint") -> bool:
         """If the world was changed from outside, check the change and log it for replays."""
         own = self.own()
-        if not self.world._touched and (own is since.own or _packed(own) == _packed(since.own)):
+        if not self.world._touched and own.is_same(since.own):
             return False
         self.world._touched = False
         with located("the change to the world was undone"):
@@ -279,8 +304,3 @@ def restore_memory(code: object, memory: Any, find_class: Callable[[str], Any]) 
         set_attributes(code, wanted)
     except (AttributeError, TypeError):
         raise InputError(f"the stored memory of {source_name(code)} does not fit it") from None
-
-
-def _packed(own: Own) -> bytes:
-    packed: bytes = msgpack.packb(own)
-    return packed

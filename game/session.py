@@ -1,5 +1,6 @@
 """A match that can be stepped, watched, changed, cloned and saved."""
 
+import math
 import operator
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -7,12 +8,13 @@ from typing import Any, Self
 from highground.game.errors import HighgroundError, InputError, PluginError
 from highground.game.history import Change, PolicySet
 from highground.game.inputs import Document, StrPath, located
+from highground.game.passes import NEVER
 from highground.game.player import Player, PolicyLike
 from highground.game.plugins import Plugins, failure
 from highground.game.policy import Policy
 from highground.game.restore import capture, clone_runner, restore
 from highground.game.result import Result
-from highground.game.runner import COUNT, REASON, SIDE, STEP, Checkpoint, Runner
+from highground.game.runner import COUNT, REASON, SIDE, STEP, STRIDE, Checkpoint, Runner
 from highground.game.savefile import Save, pack, read_save, unpack, write_atomically
 from highground.game.schedule import System
 from highground.game.setup import Setup
@@ -70,9 +72,9 @@ class Session:
         """Play until the end, or until a human must answer, or for at most `steps` steps."""
         self._ready_to_play()
         words = self._words
-        stop = float("inf") if steps is None else words[STEP] + steps
+        stop = NEVER if steps is None else math.ceil(min(words[STEP] + steps, NEVER))
         while not (words[REASON] or self._waits_for_human()) and words[STEP] < stop:
-            self._step(None)
+            self._step(None, stop)
         return self.result
 
     def submit(self, index: int) -> None:
@@ -82,7 +84,8 @@ class Session:
             raise InputError("there is no decision for a human to answer")
         self._step(self._legal(index, "the pick", InputError))
 
-    def _step(self, pick: int | None) -> None:
+    def _step(self, pick: int | None, last_step: int = 0) -> None:
+        """One step or, while there is nothing to pick, any number up to `last_step`."""
         runner, words, context = self._runner, self._words, self.game.context
         step, self._busy = words[STEP], True
         try:
@@ -90,7 +93,10 @@ class Session:
                 if pick is None:
                     pick = self._ask(context) if words[COUNT] > 1 else 0
                 self._expire_view()
-                runner.run_pass(pick, context)
+                if words[COUNT]:
+                    runner.run_pass(pick, context)
+                else:
+                    runner.let_time_pass(context, STRIDE, last_step)
                 runner.settle(context)
                 self._settled = runner.checkpoint()
                 if words[STEP] != step or words[REASON] or self._waits_for_human():

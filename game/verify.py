@@ -12,7 +12,7 @@ from highground.game.inputs import StrPath, located
 from highground.game.plugins import Plugins
 from highground.game.restore import restore, system_of
 from highground.game.result import Result
-from highground.game.runner import COUNT, REASON, STEP, Runner
+from highground.game.runner import COUNT, REASON, STEP, STRIDE, Runner
 from highground.game.savefile import Save, read_save, unpack
 from highground.game.session import needs_plugins
 
@@ -57,6 +57,10 @@ class Rerun:
 
     def passes(self) -> Iterator[int | None]:
         """Stop before each pass with the pick that it will take, and at the end with None."""
+        return self.strides(1)
+
+    def strides(self, most: int = STRIDE) -> Iterator[int | None]:
+        """As `passes`, but where there is nothing to pick, up to `most` may go by between stops."""
         runner, save = self.runner, self.save
         words, context = runner.words, runner.game.context
         commands, changes = deque(save.commands), deque(save.changes)
@@ -74,12 +78,16 @@ class Rerun:
                 self.stopped = f"at step {step}, the pick {pick} is not among the legal options"
                 break
             yield pick
-            runner.run_pass(pick, context)
+            if words[COUNT]:
+                runner.run_pass(pick, context)
+            else:
+                due = min(changes[0].passes, save.passes) if changes else save.passes
+                runner.let_time_pass(context, min(most, due - runner.passes))
         yield None
 
     def verdict(self) -> Verdict:
         """Play it all, and compare."""
-        deque(self.passes(), maxlen=0)
+        deque(self.strides(), maxlen=0)
         return Verdict(Result(self.runner.state, self.runner.hash()), self.mismatch())
 
     def mismatch(self) -> str | None:

@@ -49,15 +49,15 @@ class World(Mirror):
         return entity in self._handles
 
     def get_component(self, kind: type[C]) -> list[tuple[int, C]]:
-        self._sync()
+        self._sync_for(kind)
         return self._in_order(self._esper.get_component(kind))
 
     def get_components(self, *kinds: type) -> list[tuple[int, tuple[Any, ...]]]:
-        self._sync()
+        self._sync_for(*kinds)
         return self._in_order(self._esper.get_components(*kinds))
 
     def try_component(self, entity: int, kind: type[C]) -> C | None:
-        self._sync()
+        self._sync_views(entity)
         found: C | None = self._esper.try_component(self._handles.get(entity), kind)
         return found
 
@@ -72,6 +72,7 @@ class World(Mirror):
 
     def components_for_entity(self, entity: int) -> list[Any]:
         handle = self._handle(entity)
+        self._sync_views(entity)
         return sorted(self._esper.components_for_entity(handle), key=name_of)
 
     def entity(self, entity: int) -> Any:
@@ -101,9 +102,8 @@ class World(Mirror):
         natives = {type(item) for item in components if isinstance(item, Component)}
         natives -= {kind for kind in natives if has_store(kind)}
         if natives:
-            tables = [
-                name for name in self.game.layout.tables if natives <= self._slots(name).keys()
-            ]
+            slots = self.game.layout.slots
+            tables = [name for name in slots if natives <= slots[name].keys()]
             if not tables:
                 raise InputError(
                     "no entity can have all those components; a compiled one needs a Store"
@@ -116,7 +116,8 @@ class World(Mirror):
             self._state["clock"]["last_id"] += 1
         entity = int(self._state["clock"]["last_id"])
         self._adopt(entity)
-        self._has_own |= not natives
+        if not natives:
+            self._owners.add(entity)
         for component in components:
             self._attach(entity, component)
         return entity

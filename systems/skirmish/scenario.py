@@ -91,6 +91,8 @@ def board_for(
     elif keys.get("legend"):
         raise InputError("a legend is for a map that is read from a file; give it to load_board")
     places: Document = {key: keys[key] for key in ("zones", "spawns") if key in keys}
+    if given.is_complete and not places:
+        return given
     board = parse_board(merged(board_document(given), places))
     if given.is_complete:
         return board

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from highground.game.errors import InputError, unknown
 from highground.game.records import Component
-from highground.game.state import SIDES, side_number
+from highground.game.state import SIDES, create, side_number
 from highground.game.world import World
 from highground.maps import Board, Hex
 from highground.systems.callsigns import Callsign, tag, tag_name
@@ -101,7 +101,12 @@ class SkirmishWorld(World):
             raise InputError(f"side {SIDES[number]} already has {MAX_PER_SIDE} units")
         parts = [Position(column=column, row=row), *components_of(self.game.catalog, chassis)]
         self.tally.fielded[number] += 1
-        return self.create_entity(Callsign(side=number, number=self.tally.fielded[number]), *parts)
+        parts.append(Callsign(side=number, number=self.tally.fielded[number]))
+        unit, slots = table["rows"][create(self._state, table)], self.game.layout.slots["units"]
+        for part in parts:
+            unit[slots[type(part)]] = part._locate()
+            unit[slots[type(part)]]["present"] = True
+        return int(unit.id)
 
     def hurt(self, entity: int, amount: int, part: str = "core") -> int:
         """Damage a unit as the rules would, with its event. Returns the damage that it took."""

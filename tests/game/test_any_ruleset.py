@@ -1,6 +1,10 @@
 import pytest
 
 from highground.game import Session, Setup, System, kernel
+from highground.game.plugins import Plugins
+from highground.game.runner import COUNT
+from highground.game.savefile import unpack
+from highground.game.verify import Rerun
 from highground.tools.conformance import ConformanceError, check_ruleset
 from sprint import SprintRules, Stride
 from support import BOARDS, random_board
@@ -61,3 +65,33 @@ def test_the_check_fails_a_system_that_plays_differently_in_a_batch():
 
     with pytest.raises(ConformanceError, match="batch"):
         check_ruleset(Setup(systems=[System(watched)], rules={"rounds": 1}), [watched])
+
+
+@pytest.mark.parametrize("steps", [1, 2, 3, 7, 12, 1000])
+def test_running_many_ticks_at_once_is_stepping_through_them(sprint, steps):
+    setup = sprint(seed=2)
+    ran, stepped = Session(setup), Session(setup)
+    while not ran.finished:
+        ran.run(steps)
+        for _ in range(steps):
+            stepped.step()
+        assert ran.to_bytes() == stepped.to_bytes()
+    assert ran.events()
+
+
+def test_a_rerun_that_strides_stops_for_each_decision_and_repeats_each_edit_on_its_tick(sprint):
+    session = Session(sprint(seed=2))
+    session.run(7)
+    session.world.get_component(Stride)[1][1].wind = 2
+    session.run(6)
+
+    def decisions(how):
+        rerun = Rerun(unpack(session.to_bytes()), Plugins([SprintRules()]))
+        runner = rerun.runner
+        stops = [(runner.passes, runner.words[COUNT], runner.hash()) for _ in how(rerun)]
+        assert rerun.mismatch() is None
+        return len(stops), [stop for stop in stops if stop[1]]
+
+    (few, strode), (many, passed) = decisions(Rerun.strides), decisions(Rerun.passes)
+    assert strode == passed
+    assert few < many

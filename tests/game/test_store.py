@@ -123,3 +123,16 @@ def test_limits_and_bad_indices_are_errors_and_leave_the_match_intact():
     with pytest.raises(PluginError, match="no room for more"):
         session.step()
     assert (session.state_hash(), len(session.world.get_entities())) == (before, 6)
+
+
+def test_a_component_with_an_array_can_be_added_from_python_and_is_checked():
+    class Trail(Component):
+        cells: Array[int] = array(3, low=1, high=9)
+
+    Store(Trail)
+    world, trail = Session(Setup()).world, Trail()
+    with pytest.raises(InputError, match=r"Trail\.cells\[0\] must be from 1 to 9"):
+        world.create_entity(trail)
+    for index in range(3):
+        trail.cells[index] = index + 1
+    assert list(world.component_for_entity(world.create_entity(trail), Trail).cells) == [1, 2, 3]

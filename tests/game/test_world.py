@@ -312,3 +312,17 @@ def test_a_match_that_cannot_advance_says_so(system):
     session.add_system(lambda world: None, replace=system)
     with pytest.raises(HighgroundError, match="not advancing"):
         session.run()
+
+
+def test_queries_follow_changes_to_units_that_nothing_had_looked_at():
+    session = Session(Setup(roster_a="melee", roster_b="melee"))
+    world = session.world
+    first, *others = world.get_entities()
+    world.add_component(first, Mine((0, 0)))
+    world.delete_entity(others.pop())
+    new = world.spawn("rifle_squad", "a", (0, 0))
+    assert [entity for entity, _ in world.get_component(JumpJets)] == [first, *others]
+    assert [entity for entity, _ in world.get_components(Troopers, Position)] == [new]
+    twin = session.clone().world
+    assert [entity for entity, _ in twin.get_components(Mine, Legs)] == [first]
+    assert Troopers in map(type, session.clone().world.components_for_entity(new))

@@ -69,15 +69,15 @@ def vector(peers: Path | None) -> Iterator[Figure]:
 
 
 def sizes(peers: Path | None) -> Iterator[Figure]:
-    """More environments, and then 64 units a side on the largest board."""
+    """More environments, and then 64 units a side on the largest board, each weighing each."""
     usual, large = (Job(count, _vector_steps("safeapproach", count)) for count in (_ENVS, 4096))
     yield from growth("vector step", "environments", usual, large)
     largest = {"map": largest_board(), **largest_forces()}
     usual, large = (
-        Job(units, _vector_steps("safeapproach", 16, **keys))
+        Job(units * units, _vector_steps("safeapproach", 16, **keys))
         for units, keys in ((6, {}), (128, largest))
     )
-    yield from growth("vector step of 16", "units", usual, large)
+    yield from growth("vector step of 16", "pairs of units", usual, large)
     usual, large = (
         Job(units * int(work()["steps"]), work)
         for units, work in ((6, _episodes()), (128, _episodes(**largest)))

@@ -10,6 +10,7 @@ from typing import Any
 from highground.game import Session, Setup, replay, run_batch
 from highground.maps import Board
 from highground.maps.board_file import board_text
+from highground.systems.skirmish import Skirmish
 from highground.systems.skirmish.components import MAX_PER_SIDE
 from highground.tools.arenas import generate_board
 from highground.tools.bench.growth import Job, command, growth
@@ -28,6 +29,10 @@ def largest_forces() -> dict[str, Any]:
     return dict.fromkeys(("roster_a", "roster_b"), _MIXED * (MAX_PER_SIDE // len(_MIXED)))
 
 
+class _Tag:
+    pass
+
+
 class _Case:
     """A match, played and saved. `sizes` are the ways in which it may be large."""
 
@@ -44,16 +49,26 @@ class _Case:
             "entities": entities,
             "entity-steps": entities * self.played.steps,
             "events": len(self.played.events()),
-            "bytes": self.path.stat().st_size,
         }
-        self.edits = itertools.count(1)
+        if isinstance(game := self.setup.game, Skirmish):
+            self.sizes["hexes"] = game.board.levels.size
+        self._count = itertools.count(1)
 
     def set_up_afresh(self) -> Setup:
         """A rule differs each time, or the game would be one that is kept."""
-        return Setup(self.scenario, **self.keys, rules={"rounds": 1 + next(self.edits) % 50})
+        return Setup(self.scenario, **self.keys, rules={"rounds": 1 + next(self._count) % 50})
 
     def play_more(self) -> None:
         self.midway.clone().step()
+
+    def play_tagged(self) -> None:
+        """A component of the user's own is looked at after every pass."""
+        twin = self.midway.clone()
+        twin.world.create_entity(_Tag())
+        twin.run(20)
+
+    def play_next_seed(self) -> None:
+        run_batch(self.setup, [next(self._count)], 1)
 
 
 Calls = dict[str, tuple[str, Callable[[_Case], object]]]
@@ -63,14 +78,15 @@ _CALLS: Calls = {
     "run": ("entity-steps", lambda case: Session(case.setup).run(case.steps)),
     "clone": ("entities", lambda case: case.played.clone()),
     "clone and step": ("entities", _Case.play_more),
+    "edit and run": ("entities", _Case.play_tagged),
     "state_hash": ("entities", lambda case: case.midway.state_hash()),
     "state": ("entities", lambda case: case.midway.state()),
     "events": ("events", lambda case: case.played.events()),
-    "to_bytes": ("bytes", lambda case: case.played.to_bytes()),
-    "save": ("bytes", lambda case: case.played.save(case.path)),
-    "load": ("bytes", lambda case: Session.load(case.path)),
+    "to_bytes": ("entities", lambda case: case.played.to_bytes()),
+    "save": ("entities", lambda case: case.played.save(case.path)),
+    "load": ("entities", lambda case: Session.load(case.path)),
     "replay": ("entity-steps", lambda case: replay(case.path)),
-    "`inspect`": ("bytes", lambda case: command("inspect", case.path)()),
+    "`inspect`": ("entities", lambda case: command("inspect", case.path)()),
     "`diff`": ("entity-steps", lambda case: command("diff", case.path, case.path)()),
     "`explain`": ("entity-steps", lambda case: command("explain", case.path, "--unit", "B1")()),
     "`plot`": (
@@ -89,8 +105,8 @@ def _growths(ruleset: str, calls: Calls, *cases: _Case) -> Iterator[Figure]:
 def skirmish(peers: Path | None) -> Iterator[Figure]:
     """Foundry, and 64 units a side on 256x256 generated hexes."""
     calls = _CALLS | {
-        "Setup()": ("bytes", _Case.set_up_afresh),
-        "run_batch": ("entity-steps", lambda case: run_batch(case.setup, [next(case.edits)], 1)),
+        "Setup()": ("hexes", _Case.set_up_afresh),
+        "run_batch": ("entity-steps", _Case.play_next_seed),
     }
     with tempfile.TemporaryDirectory() as folder:
         board = Path(folder, "board.toml")

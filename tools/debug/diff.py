@@ -1,13 +1,15 @@
 """The first step, entity and field at which two runs part."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from highground.game import InputError
 from highground.game.inputs import Document
+from highground.game.layout import same_spans
 from highground.game.runner import COUNT, STEP, Runner
 from highground.game.verify import Rerun
 from highground.tools.debug.decisions import entity_name, subject_of, view_of
@@ -57,9 +59,10 @@ def first_parting(first: Rerun, second: Rerun) -> Parting:
         )
     one, other = first.runner, second.runner
     picks: tuple[str | None, str | None] = (None, None)
+    are_same = _comparer(one, other)
     for ours, theirs in zip(_stops(first), _stops(second), strict=False):
         step = max(one.words[STEP], other.words[STEP])
-        if _hash_without_dice(one) != _hash_without_dice(other):
+        if not are_same():
             return Parting(step, _differences(one, other, "dice"), picks)
         picks = ours.words, theirs.words
         if ours.is_last != theirs.is_last:
@@ -89,15 +92,11 @@ def _stops(rerun: Rerun) -> Iterator[_Stop]:
             yield _Stop(f"{who}: {view.describe(pick)}", False)
 
 
-def _hash_without_dice(runner: Runner) -> str:
-    dice = runner.state["dice"]
-    kept = {name: dice[name] for name in dice.dtype.names}
-    for name in kept:
-        dice[name] = 0
-    digest = runner.hash()
-    for name, value in kept.items():
-        dice[name] = value
-    return digest
+def _comparer(one: Runner, other: Runner) -> Callable[[], bool]:
+    """A test of whether two worlds are the same but for their dice."""
+    spans = one.game.layout.spans_without("dice")
+    ours, theirs = (np.frombuffer(runner.raw, np.uint8) for runner in (one, other))
+    return lambda: same_spans(ours, theirs, spans) and one.own().is_same(other.own())
 
 
 def _differences(one: Runner, other: Runner, *ignored: str) -> list[Difference]:
