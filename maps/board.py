@@ -150,8 +150,17 @@ class Board:
 
     def distance(self, start: Sequence[int], end: Sequence[int]) -> int:
         """The straight distance in hexes, whatever lies between."""
+        return int(self._between(start, (int(end[0]), int(end[1]))))
+
+    def distances(self, start: Sequence[int]) -> NDArray[np.int64]:
+        """The straight distance to each cell."""
+        rows, columns = np.divmod(np.arange(self.levels.size), self.width)
+        distances: NDArray[np.int64] = self._between(start, (columns, rows))
+        return distances
+
+    def _between(self, start: Any, end: Any) -> Any:
         q0, r0 = to_axial(self.layout, int(start[0]), int(start[1]))
-        q1, r1 = to_axial(self.layout, int(end[0]), int(end[1]))
+        q1, r1 = to_axial(self.layout, *end)
         return axial_length(q1 - q0, r1 - r0)
 
     def __repr__(self) -> str:

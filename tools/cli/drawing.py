@@ -1,5 +1,6 @@
 """A hex board in the terminal. It reads without colour too."""
 
+import functools
 from collections.abc import Mapping
 
 import numpy as np
@@ -19,29 +20,25 @@ def draw_board(board: Board, marks: Mapping[Hex, str]) -> list[str]:
     zones = {place for centre in board.zones for place in board.flower(centre)}
     levels, counts = np.unique(board.levels, return_counts=True)
     base = int(levels[counts.argmax()])
-    words = {
-        (column, row): marks.get((column, row)) or _word(board, (column, row), zones, base)
-        for row in range(board.height)
-        for column in range(board.width)
-    }
-    longest = max(*map(len, words.values()), len(str(board.width - 1)))
-    width = longest + 1
-
-    def cell(place: Hex) -> str:
-        ink = _INK.get(Ground(board.terrain[place[1], place[0]]))
-        if place in marks:
-            ink = _SIDE_INK[marks[place][0].lower()]
-        elif place in zones:
-            ink = "bright_magenta"
-        word = words[place]
-        return (style(word, fg=ink, bold=place in marks) if ink else word) + " " * (
-            width - len(word)
+    word = functools.cache(functools.partial(_word, base))
+    grid = [
+        [word(ground, level, False) for ground, level in zip(*lines, strict=True)]
+        for lines in zip(board.terrain.tolist(), board.levels.tolist(), strict=True)
+    ]
+    for column, row in zones:
+        grid[row][column] = word(
+            board.terrain.item(row, column), board.levels.item(row, column), True
         )
+    for (column, row), name in marks.items():
+        grid[row][column] = name, style(name, fg=_SIDE_INK[name[0].lower()], bold=True)
+    words = set().union(*grid)
+    width = 1 + max(*(len(plain) for plain, _ in words), len(str(board.width - 1)))
+    padded = {(plain, inked): inked + " " * (width - len(plain)) for plain, inked in words}
 
     shoved = int(board.layout.startswith("odd"))
     lines = ["    " + "".join(str(column).ljust(width) for column in range(board.width))]
     for row in range(board.height):
-        cells = [cell((column, row)) for column in range(board.width)]
+        cells = [padded[item] for item in grid[row]]
         if board.layout.endswith("r"):
             lines.append(f"{row:3} " + " " * (width // 2 * (row % 2 == shoved)) + "".join(cells))
             continue
@@ -53,7 +50,9 @@ def draw_board(board: Board, marks: Mapping[Hex, str]) -> list[str]:
     return [*(Styled(line.rstrip()) for line in lines), f"    {LEGEND}, if not {base}"]
 
 
-def _word(board: Board, place: Hex, zones: set[Hex], base: int) -> str:
-    ground, level = board.terrain[place[1], place[0]], board.levels[place[1], place[0]]
-    word = ("" if ground == Ground.OPEN else SYMBOLS[ground]) + ("*" if place in zones else "")
-    return word + ("" if level == base else str(level)) or "."
+def _word(base: int, ground: int, level: int, in_zone: bool) -> tuple[str, str]:
+    """What stands for a hex: plain, and in its colour."""
+    word = ("" if ground == Ground.OPEN else SYMBOLS[ground]) + "*" * in_zone
+    word = word + ("" if level == base else str(level)) or "."
+    ink = "bright_magenta" if in_zone else _INK.get(Ground(ground))
+    return word, style(word, fg=ink, bold=False) if ink else word
