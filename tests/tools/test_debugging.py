@@ -271,3 +271,43 @@ def test_two_patrols_part_at_the_tick_of_an_edit_and_never_compare_with_a_skirmi
     )
     saved("3.hgs", 1)
     assert "nothing to compare" in cli("diff 1.hgs 3.hgs", 2).err
+
+
+class Tiring(GoalPath):
+    """Each place that it has chosen makes the next step dearer."""
+
+    def __init__(self):
+        self.moves = []
+
+    def choose(self, view):
+        pick = super().choose(view)
+        self.moves += [pick] * view.offers_places
+        return pick
+
+    def scores(self, view):
+        return np.rec.fromarrays([[len(self.moves)] * len(view.options)] * 2, names="tired,score")
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_policy_is_explained_with_the_memory_that_it_had_at_the_step(cli, replaced):
+    session, remembered = Session(Setup(b=Tiring())), {}
+    while session.steps < 40:
+        if session.decision.side == "b" and session.decision.offers_places:
+            remembered[session.steps + 1] = len(session.policy("b").moves)
+        session.step()
+    if replaced:
+        session.set_policy("b", "random")
+        session.run(10)
+    session.save("m.hgs")
+    assert len(set(remembered.values())) > 3
+    for step, moves in remembered.items():
+        played = explain("m.hgs", step, plugins=[Tiring]).played
+        assert played.options[0].terms == {"tired": moves}
+        assert "Made anew" not in played.caveat
+
+
+def test_a_memory_that_playing_again_does_not_give_is_owned_up_to(cli):
+    policy = Tiring()
+    policy.moves = [0] * 100
+    saved("m.hgs", 40, b=policy)
+    assert "Made anew" in explain("m.hgs", unit="B1", plugins=[Tiring]).played.caveat

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from highground.game import InputError, Policy
+from highground.game import CompiledPolicy, InputError, Policy
 from highground.game.inputs import StrPath, located
 from highground.game.player import Player, PolicyLike
 from highground.game.plugins import Plugins, failure
@@ -21,8 +21,12 @@ from highground.policies.scorer import POINT, TERMS, weigh
 from highground.systems.fields import NO_ROUTE
 from highground.systems.skirmish import Act, SkirmishView
 from highground.tools.debug.decisions import moments, policy_at, select, view_at
+from highground.tools.debug.memory import as_it_was
 
 NO_ROUTE_WORDS = "no route"
+_NOT_AS_IT_WAS = (
+    "Made anew, it plays otherwise, so these scores are not from its memory at this step."
+)
 
 
 class Option(Struct, omit_defaults=True):
@@ -82,7 +86,11 @@ def explain(
         moment = select(every, rerun.runner.words[STEP], step, unit)
         view = view_at(Rerun(save, found), moment)
         name, policy = policy_at(save, found, view.side, moment.passes)
-    rankings = [_ranking(view, name, policy, moment.pick)]
+        doubt = None
+        if policy is not None and moment.pick is not None and _may_remember(policy):
+            then = as_it_was(policy, Rerun(save, found), view.side, moment.passes)
+            policy, doubt = (policy, _NOT_AS_IT_WAS) if then is None else (then, None)
+    rankings = [_ranking(view, name, policy, moment.pick, doubt)]
     for other in others:
         with located("--as"):
             player = Player.of(other, save.ruleset)
@@ -103,7 +111,15 @@ def explain(
     )
 
 
-def _ranking(view: Any, name: str, policy: Policy | None, taken: int | None) -> Ranking:
+def _may_remember(policy: Policy) -> bool:
+    """Whether it has scores that its attributes could sway."""
+    is_compiled = isinstance(policy, CompiledPolicy) and policy.is_compiled
+    return hasattr(policy, "scores") and not is_compiled
+
+
+def _ranking(
+    view: Any, name: str, policy: Policy | None, taken: int | None, doubt: str | None = None
+) -> Ranking:
     options = [
         Option(index, view.describe(index), index == taken, None, None)
         for index in range(len(view.options))
@@ -133,6 +149,8 @@ def _ranking(view: Any, name: str, policy: Policy | None, taken: int | None) -> 
     if stream["draws"] != draws:
         stream["draws"], pick = draws, None
         caveat = "Its scores draw random numbers, so these are not the ones that it used."
+    elif options[0].rank and doubt:
+        caveat, pick = doubt, None
     elif options[0].rank and not is_scorers:
         caveat = "It has a `choose` of its own, which need not follow these scores."
     return Ranking(name, pick, options, caveat)
