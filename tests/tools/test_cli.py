@@ -146,7 +146,7 @@ def test_a_board_is_drawn_as_its_hexes_lie_and_its_name_stays_text(cli):
         ("match --stop-after -1", "--stop-after"),
         ("match --map ragged.toml", "ragged.toml: terrain is ragged"),
         ("match --a cheat.py:Cheat --save kept.hgs", "pick 99999 is illegal"),
-        ("match --save no/such/folder.hgs", "No such file or directory"),
+        ("match --save no/such/folder.hgs", "there is no such folder"),
         ("match --save .", "not a file"),
         ("resume kept.hgs --events kept.hgs", "would overwrite the save"),
         ("resume kept.hgs --b nobody --save kept.hgs", "unknown policy"),

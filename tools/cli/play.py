@@ -6,12 +6,13 @@ from typing import Annotated
 
 from typer import Option
 
-from highground.game import InputError, Session
+from highground.game import Session
 from highground.game.savefile import write_atomically
 from highground.game.setup import DEFAULT_SCENARIO
 from highground.tools.cli import options, terrain
 from highground.tools.cli.output import note, say, say_json, users_code
 from highground.tools.cli.report import account, summary
+from highground.tools.outputs import check_outputs
 
 StopAfter = Annotated[
     int | None, Option(min=0, metavar="STEPS", help="Play this many steps from here, at most.")
@@ -93,10 +94,11 @@ def resume(
     _play(session, len(session.events()), stop_after, save, events, as_json)
 
 
-def _check_apart(events: Path | None, *saves: Path | None) -> None:
-    options.spare_sources(events, saves[0])
-    if events and any(save and save.resolve() == events.resolve() for save in saves):
-        raise InputError(f"{events}: --events would overwrite the save; give another file")
+def _check_apart(events: Path | None, save: Path | None, resumed: Path | None = None) -> None:
+    """A save may take the place of the one that it goes on from."""
+    options.spare_sources(events, save)
+    check_outputs({"--save": save}, {})
+    check_outputs({"--events": events}, {"the save": save, "the save being read": resumed})
 
 
 def _play(

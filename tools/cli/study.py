@@ -13,6 +13,7 @@ from highground.game.savefile import write_atomically
 from highground.game.setup import DEFAULT_SCENARIO
 from highground.tools.cli import options
 from highground.tools.cli.output import note, say, say_json, table, users_code
+from highground.tools.outputs import check_outputs
 
 Subject = Annotated[
     str,
@@ -80,7 +81,8 @@ def study(
     from highground.tools.study.store import is_sqlite
 
     path = Path(subject)
-    _check_outputs(path, {"--out": out, "--export": export, "--report": report, "--save": save})
+    outputs = {"--out": out, "--export": export, "--report": report, "--save": save}
+    check_outputs(outputs, {"the file being read": path if path.is_file() else None})
     if export:
         writer_for(export)
     if report and report.suffix.lower() not in (".html", ".htm"):
@@ -143,21 +145,6 @@ def _bounds(text: str | None) -> tuple[float, float] | None:
     except ValueError:
         raise InputError(f"--sprt {text}: write it as ELO0,ELO1, such as 0,20") from None
     return elo0, elo1
-
-
-def _check_outputs(subject: Path, outputs: Mapping[str, Path | None]) -> None:
-    """Before any match is played, and so that none overwrites another or what is being read."""
-    taken = {subject.resolve(): "the file being read"} if subject.is_file() else {}
-    for flag, path in outputs.items():
-        if path is None:
-            continue
-        with located(path):
-            if taken.setdefault(path.resolve(), flag) != flag:
-                raise InputError(f"{flag} would overwrite {taken[path.resolve()]}; give another")
-            if not path.resolve().parent.is_dir():
-                raise InputError("there is no such folder")
-            if path.exists() and not path.is_file():
-                raise InputError("this is not a file")
 
 
 def _tell(figures: Mapping[str, Any]) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from highground.game import InputError, Session
 from highground.game.inputs import Document, StrPath
 from highground.game.savefile import write_atomically
+from highground.tools.outputs import check_outputs
 from highground.tools.study import export
 from highground.tools.study.ledger import Ledger
 from highground.tools.study.matches import Matches
@@ -99,8 +100,7 @@ class StudyResult(Mapping[str, Any]):
         write_atomically(self._apart(path), page(self._figures, self._matches).encode())
 
     def _apart(self, path: StrPath) -> Path:
-        if self._store.path and self._store.path.resolve() == Path(path).resolve():
-            raise InputError(f"{path}: that would overwrite the results; give another file")
+        check_outputs({"the file": path}, {"the results": self._store.path})
         return Path(path)
 
     def close(self) -> None:
