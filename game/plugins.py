@@ -13,10 +13,12 @@ from typing import Any
 
 from highground.game.errors import InputError, PluginError, unknown
 from highground.game.inputs import StrPath, located, read_bytes
+from highground.game.neighbours import Contents, gather, refuse_rivals
 
 _MAX_SOURCE_BYTES = 64 << 20
 _VERSION = "_highground_version"
 _NOT_USERS = ("highground.", "esper", "numba.", "numpy.")
+_imported: list[Path] = []
 
 
 def import_file(path: StrPath) -> ModuleType:
@@ -26,7 +28,10 @@ def import_file(path: StrPath) -> ModuleType:
         source = read_bytes(file, _MAX_SOURCE_BYTES)
     name = f"highground_plugin_{hashlib.sha256(bytes(file) + source).hexdigest()[:16]}"
     if name not in sys.modules:
-        _check_neighbours(file, source)
+        with located(path):
+            ours = gather(file)
+            for other in _imported if len(ours) > 1 else ():
+                refuse_rivals(file, ours, other, _loaded_beside(other, ours))
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(file)
         setattr(module, _VERSION, hashlib.sha256(source).hexdigest()[:8])
@@ -37,22 +42,17 @@ def import_file(path: StrPath) -> ModuleType:
         except (Exception, SystemExit) as error:
             del sys.modules[name]
             raise failure(f"importing {path}", error) from error
+        _imported.append(file)
     return sys.modules[name]
 
 
-def _check_neighbours(file: Path, source: bytes) -> None:
-    """Python imports a name once, so this file would silently get another folder's module."""
-    folders = {
-        Path(str(item.__file__)).parent
-        for item in list(sys.modules.values())
-        if _VERSION in getattr(item, "__dict__", ())
+def _loaded_beside(other: Path, names: Iterable[str]) -> Contents:
+    """Those of these modules that Python has already imported from the folder of another file."""
+    loaded = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
+    files = {name: other.parent / name for name in names}
+    return {
+        n: file.read_bytes() for n, file in files.items() if str(file) in loaded and file.is_file()
     }
-    for name in map(bytes.decode, re.findall(rb"(?m)^\s*(?:from|import)\s+(\w+)", source)):
-        ours = file.with_name(f"{name}.py")
-        theirs = Path(getattr(sys.modules.get(name), "__file__", None) or ours)
-        is_rival = theirs.parent in folders and ours.is_file() and theirs.is_file()
-        if is_rival and theirs.read_bytes() != ours.read_bytes():
-            raise InputError(f"{ours} and {theirs} cannot both be imported; rename either")
 
 
 def split_spec(text: str) -> tuple[str, dict[str, str]]:

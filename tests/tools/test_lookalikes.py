@@ -155,3 +155,14 @@ def test_a_human_cannot_be_checked_and_a_session_needs_a_set_up(cli):
     assert "not a policy" in cli("check-policy human", status=2).err
     with pytest.raises(InputError, match="made from a Setup"):
         Session("foundry")
+
+
+@pytest.mark.parametrize("command", ["match", "study"])
+def test_two_helpers_of_one_name_are_refused_though_imported_through_another(cli, command):
+    bot = f"import front{command}" + BOT.format(awake=True)
+    front = f"import deep{command}"
+    for folder in ("v1", "v2"):
+        files = {"bot": bot, f"front{command}": front, f"deep{command}": f"NAME = {folder!r}"}
+        write(**{f"{folder}__{name}_py": text for name, text in files.items()})
+    said = cli(f"{command} --a v1/bot.py:Bot --b v2/bot.py:Bot", status=2).err
+    assert f"each have their own deep{command}.py" in said

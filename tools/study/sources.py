@@ -1,6 +1,5 @@
 """Users' policies and systems: telling versions apart, and carrying them to other processes."""
 
-import ast
 import contextlib
 import hashlib
 import re
@@ -15,6 +14,7 @@ import cloudpickle
 from highground.game import InputError, Policy, System
 from highground.game.inputs import located
 from highground.game.jit import cache_folder
+from highground.game.neighbours import Contents, gather, refuse_rivals
 from highground.game.plugins import pickled_with_code, source_name, split_spec
 from highground.game.policy import is_policy_class, make_policy
 from highground.game.savefile import write_atomically
@@ -29,7 +29,7 @@ class Files(NamedTuple):
     """A file, and the neighbours that it imports or names, as they were when the study began."""
 
     path: str
-    contents: dict[str, bytes]  # By path from the file's folder.
+    contents: Contents
     given: tuple[str, ...] = ()  # The digests of data files that its parameters name.
 
     @property
@@ -80,9 +80,11 @@ class Sources(dict[str, Source]):
     def add_file(self, path: Path, data: Iterable[Path] = ()) -> str:
         with located(path):
             path = path.resolve()
-            files = Files(str(path), {}, tuple(_digest(item.read_bytes()) for item in data))
-            _gather(path, path.parent, files.contents)
-        self._check_neighbours(files)
+            given = tuple(_digest(item.read_bytes()) for item in data)
+            files = Files(str(path), gather(path, _data_named_in), given)
+        for other in self.values():
+            if isinstance(other, Files):
+                refuse_rivals(files.path, files.contents, other.path, other.contents)
         twin = self.get(files.digest)
         if isinstance(twin, Files) and twin.path != files.path:
             raise InputError(
@@ -91,17 +93,6 @@ class Sources(dict[str, Source]):
             )
         self[files.digest] = files
         return files.digest
-
-    def _check_neighbours(self, files: Files) -> None:
-        """Python imports a name once, so the second file would silently get the first's module."""
-        for other in self.values():
-            if isinstance(other, Files):
-                for name, content in list(files.contents.items())[1:]:
-                    if name.endswith(".py") and other.contents.get(name, content) != content:
-                        raise InputError(
-                            f"{other.path} and {files.path} each have their own {name}, "
-                            "and Python can import only one; rename either"
-                        )
 
     def add_object(self, given: Policy | System) -> Code:
         code = given.code if isinstance(given, System) else given
@@ -117,38 +108,14 @@ def _digest(parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def _gather(file: Path, root: Path, contents: dict[str, bytes]) -> None:
-    name = file.relative_to(root).as_posix()
-    if name not in contents:
-        contents[name] = file.read_bytes()
-        for module in _imports(contents[name], file, root):
-            for found in (module.parent / f"{module.name}.py", module / "__init__.py"):
-                if found.is_relative_to(root) and found.is_file():
-                    _gather(found, root, contents)
-        for text in re.findall(rb"""["']([\w./ -]{1,200})["']""", contents[name]):
-            data = file.parent / text.decode()
-            if _is_data(data) and data.resolve().is_relative_to(root):
-                contents[data.resolve().relative_to(root).as_posix()] = data.read_bytes()
+def _data_named_in(file: Path, source: bytes) -> Iterator[Path]:
+    for text in re.findall(rb"""["']([\w./ -]{1,200})["']""", source):
+        if _is_data(data := file.parent / text.decode()):
+            yield data.resolve()
 
 
 def _is_data(path: Path) -> bool:
     return path.suffix.lower() in _DATA_SUFFIXES and path.is_file()
-
-
-def _imports(source: bytes, file: Path, root: Path) -> Iterator[Path]:
-    """Where each module that a file names would lie, were it a neighbour."""
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return  # Importing it reports that.
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            level = getattr(node, "level", 0)
-            package = getattr(node, "module", None) or ""
-            for alias in node.names:
-                place = file.joinpath(*[".."] * level).resolve() if level else root
-                for part in filter(None, f"{package}.{alias.name}".split(".")):
-                    yield (place := place / part)
 
 
 def _pickled(given: object, written: object) -> bytes:
