@@ -39,7 +39,8 @@ class EventLog:
         words[_SIZE] = 0
 
     def count(self) -> int:
-        self.collect()
+        if self._words[_SIZE]:
+            self.collect()
         return len(self._events)
 
     def since(self, index: int) -> list[Document]:

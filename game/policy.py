@@ -1,6 +1,7 @@
 """What a policy is: the two base classes, and the text that names one."""
 
 import copy
+import functools
 import inspect
 import re
 import typing
@@ -103,10 +104,13 @@ class CompiledPolicy(Policy):
             super().recall(memory)
 
 
-def parameters_of(kind: type[Policy]) -> dict[str, inspect.Parameter]:
-    if kind.__init__ is object.__init__:
-        return {}
-    declared = list(inspect.signature(kind.__init__).parameters.values())[1:]
+def parameters_of(kind: type[Policy]) -> Mapping[str, inspect.Parameter]:
+    return {} if kind.__init__ is object.__init__ else _named_parameters(kind.__init__)
+
+
+@functools.lru_cache(256)
+def _named_parameters(constructor: Any) -> Mapping[str, inspect.Parameter]:
+    declared = list(inspect.signature(constructor).parameters.values())[1:]
     return {
         item.name: item
         for item in declared
@@ -159,9 +163,8 @@ def make_policy(kind: type[Policy], parameters: Mapping[str, Any]) -> Policy:
     declared = parameters_of(kind)
     parameters = dict(parameters)
     unnamed = parameters.pop("*", ())
-    takes_any = kind.__init__ is not object.__init__ and inspect.getfullargspec(kind.__init__).varkw
-    for key in parameters:
-        if key not in declared and not takes_any:
+    for key in (key for key in parameters if key not in declared):
+        if kind.__init__ is object.__init__ or not inspect.getfullargspec(kind.__init__).varkw:
             raise unknown("parameter", key, declared)
     for key, item in declared.items():
         if item.default is item.empty and key not in parameters:

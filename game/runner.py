@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import esper
 import msgpack
+import msgspec
 import numpy as np
 
 from highground.game.attributes import attributes, set_attributes
@@ -289,7 +290,9 @@ class Runner:
         return True
 
 
-class Checkpoint(NamedTuple):
+class Checkpoint(msgspec.Struct, gc=False):
+    """One is made after every pass, and no other kind of record is as quick to make."""
+
     snapshot: Snapshot
     own: Own
     events: int

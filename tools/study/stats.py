@@ -1,5 +1,6 @@
 """Intervals and the sequential test. Both come from one profile likelihood of a mean in [0, 1]."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -56,7 +57,12 @@ def estimate(samples: ArrayLike, reach: float = 1.0) -> Estimate:
     """
     given = np.asarray(samples, float)
     values, tallies = np.unique(given[~np.isnan(given)], return_counts=True)
-    counts, size = tallies.astype(float), int(tallies.sum())
+    return _estimate(tuple(values.tolist()), tuple(tallies.tolist()), reach)
+
+
+@functools.lru_cache(4096)  # A grid's figures repeat one another, and so do its short matchups.
+def _estimate(seen: tuple[float, ...], tallies: tuple[int, ...], reach: float) -> Estimate:
+    values, counts, size = np.array(seen), np.array(tallies, float), sum(tallies)
     if not size:
         return Estimate(None, (0.0, 1.0))
     score = float(values @ counts / size)
