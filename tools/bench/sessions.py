@@ -29,8 +29,7 @@ def largest_forces() -> dict[str, Any]:
     return dict.fromkeys(("roster_a", "roster_b"), _MIXED * (MAX_PER_SIDE // len(_MIXED)))
 
 
-class _Tag:
-    pass
+_Tag = type("Tag", (), {"__module__": "__main__"})  # A component is of a class that is not ours.
 
 
 class _Case:

@@ -15,7 +15,7 @@ from highground.tools.bench.timing import Figure, Rates, in_turn, rates, seconds
 from highground.tools.study import Study, run_study
 
 _PAIRS = 5_000  # For each worker, in each round.
-_BOARDS = 100
+_BOARDS = 40
 
 
 def study(pairs: int, *options: str) -> None:
