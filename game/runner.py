@@ -21,7 +21,7 @@ from highground.game.history import Change, Edit, EventLog, Patch, SystemAdded
 from highground.game.inputs import Document, located
 from highground.game.jit import is_kernel
 from highground.game.layout import Snapshot, hash_spans, offset_of
-from highground.game.passes import NEVER, Addresses, kernels_of, pass_time
+from highground.game.passes import Addresses, kernels_of, pass_time
 from highground.game.plugins import failure, source_name
 from highground.game.records import allocate
 from highground.game.ruleset import Game
@@ -150,11 +150,12 @@ class Runner:
         self._offer(self.state, context)
         self._check_progress()
 
-    def let_time_pass(self, context: Any, most: int, last_step: int = NEVER) -> None:
-        """With nothing to pick, run one pass or more: at most that many, and to that step."""
+    def let_time_pass(self, context: Any, last_step: int, most: int = STRIDE) -> None:
+        """With nothing to pick, run one pass or more: up to that step, and at most `most`."""
         if self._has_users_systems or min(most, last_step - self.words[STEP]) <= 1:
             self.run_pass(0, context)
             return
+        most = min(most, STRIDE)
         self.passes += pass_time(self.state, context, self._built_in_pass, most, last_step)
         self.log.collect()
         self._check_progress()

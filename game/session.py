@@ -14,7 +14,7 @@ from highground.game.plugins import Plugins, failure
 from highground.game.policy import Policy
 from highground.game.restore import capture, clone_runner, restore
 from highground.game.result import Result
-from highground.game.runner import COUNT, REASON, SIDE, STEP, STRIDE, Checkpoint, Runner
+from highground.game.runner import COUNT, REASON, SIDE, STEP, Checkpoint, Runner
 from highground.game.savefile import Save, pack, read_save, unpack, write_atomically
 from highground.game.schedule import System
 from highground.game.setup import Setup
@@ -96,7 +96,7 @@ class Session:
                 if words[COUNT]:
                     runner.run_pass(pick, context)
                 else:
-                    runner.let_time_pass(context, STRIDE, last_step)
+                    runner.let_time_pass(context, last_step)
                 runner.settle(context)
                 self._settled = runner.checkpoint()
                 if words[STEP] != step or words[REASON] or self._waits_for_human():

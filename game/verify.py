@@ -59,8 +59,11 @@ class Rerun:
         """Stop before each pass with the pick that it will take, and at the end with None."""
         return self.strides(1)
 
-    def strides(self, most: int = STRIDE) -> Iterator[int | None]:
-        """As `passes`, but where there is nothing to pick, up to `most` may go by between stops."""
+    def strides(self, period: int = STRIDE, after: int = 0) -> Iterator[int | None]:
+        """As `passes`, but quicker: it need not stop where there is nothing to pick.
+
+        It still stops at each step that is a multiple of `period`, and `after` that many passes.
+        """
         runner, save = self.runner, self.save
         words, context = runner.words, runner.game.context
         commands, changes = deque(save.commands), deque(save.changes)
@@ -78,11 +81,12 @@ class Rerun:
                 self.stopped = f"at step {step}, the pick {pick} is not among the legal options"
                 break
             yield pick
-            if words[COUNT]:
+            if words[COUNT] or period == 1:
                 runner.run_pass(pick, context)
             else:
-                due = min(changes[0].passes, save.passes) if changes else save.passes
-                runner.let_time_pass(context, min(most, due - runner.passes))
+                stops = (after, save.passes, changes[0].passes if changes else 0)
+                most = min(stop - runner.passes for stop in stops if stop > runner.passes)
+                runner.let_time_pass(context, (words[STEP] // period + 1) * period, most)
         yield None
 
     def verdict(self) -> Verdict:

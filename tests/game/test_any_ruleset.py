@@ -2,7 +2,7 @@ import pytest
 
 from highground.game import Session, Setup, System, kernel
 from highground.game.plugins import Plugins
-from highground.game.runner import COUNT
+from highground.game.runner import COUNT, STEP
 from highground.game.savefile import unpack
 from highground.game.verify import Rerun
 from highground.tools.conformance import ConformanceError, check_ruleset
@@ -95,3 +95,16 @@ def test_a_rerun_that_strides_stops_for_each_decision_and_repeats_each_edit_on_i
     (few, strode), (many, passed) = decisions(Rerun.strides), decisions(Rerun.passes)
     assert strode == passed
     assert few < many
+
+
+@pytest.mark.parametrize("period", [2, 3, 4])
+def test_a_rerun_that_strides_stops_where_it_is_asked_to(sprint, period):
+    session = Session(sprint(seed=2))
+    session.run(14)
+    save = unpack(session.to_bytes())
+    for after in range(save.passes):
+        rerun = Rerun(save, Plugins([SprintRules()]))
+        runner = rerun.runner
+        stops = [(runner.passes, runner.words[STEP]) for _ in rerun.strides(period, after)]
+        assert after in dict(stops)
+        assert set(range(0, 14, period)) <= {step for _, step in stops}
