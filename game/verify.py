@@ -12,7 +12,7 @@ from highground.game.inputs import StrPath, located
 from highground.game.plugins import Plugins
 from highground.game.restore import restore, system_of
 from highground.game.result import Result
-from highground.game.runner import COUNT, REASON, STEP, Runner
+from highground.game.runner import COUNT, REASON, STEP, STRIDE, Runner
 from highground.game.savefile import Save, read_save, unpack
 from highground.game.session import needs_plugins
 
@@ -57,6 +57,13 @@ class Rerun:
 
     def passes(self) -> Iterator[int | None]:
         """Stop before each pass with the pick that it will take, and at the end with None."""
+        return self.strides(1)
+
+    def strides(self, period: int = STRIDE, after: int = 0) -> Iterator[int | None]:
+        """As `passes`, but quicker: it need not stop where there is nothing to pick.
+
+        It still stops at each step that is a multiple of `period`, and `after` that many passes.
+        """
         runner, save = self.runner, self.save
         words, context = runner.words, runner.game.context
         commands, changes = deque(save.commands), deque(save.changes)
@@ -74,12 +81,17 @@ class Rerun:
                 self.stopped = f"at step {step}, the pick {pick} is not among the legal options"
                 break
             yield pick
-            runner.run_pass(pick, context)
+            if words[COUNT] or period == 1:
+                runner.run_pass(pick, context)
+            else:
+                stops = (after, save.passes, changes[0].passes if changes else 0)
+                most = min(stop - runner.passes for stop in stops if stop > runner.passes)
+                runner.let_time_pass(context, (words[STEP] // period + 1) * period, most)
         yield None
 
     def verdict(self) -> Verdict:
         """Play it all, and compare."""
-        deque(self.passes(), maxlen=0)
+        deque(self.strides(), maxlen=0)
         return Verdict(Result(self.runner.state, self.runner.hash()), self.mismatch())
 
     def mismatch(self) -> str | None:
