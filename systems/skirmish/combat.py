@@ -16,7 +16,9 @@ from highground.systems.skirmish.units import (
     weapon_on,
 )
 
-_NO_LIMIT = 1 << 20
+NO_LIMIT = 1 << 20
+# How many dice, the percent chance of each, and the damage that each success does.
+Odds = tuple[int, int, int]
 
 
 @helper
@@ -75,7 +77,7 @@ def free_strikes(match: Match, arena: Arena) -> None:
 def fire(match: Match, arena: Arena) -> None:
     turn = match.turn
     if turn.work.fire:
-        _attack(match, arena, Event.FIRE, turn.active, turn.other, turn.mount, _NO_LIMIT)
+        _attack(match, arena, Event.FIRE, turn.active, turn.other, turn.mount, NO_LIMIT)
 
 
 @kernel
@@ -84,25 +86,40 @@ def melee(match: Match, arena: Arena) -> None:
     turn = match.turn
     if turn.work.exchange:
         match.tally.exchanges[turn.side] += 1
-        _attack(match, arena, Event.EXCHANGE, turn.active, turn.other, turn.mount, _NO_LIMIT)
+        _attack(match, arena, Event.EXCHANGE, turn.active, turn.other, turn.mount, NO_LIMIT)
         if turn.work.counter:
             _riposte(match, arena, Event.COUNTER, turn.other, arena.rules.counter_strikes)
 
 
-@kernel
-def expected_damage(match: Match, arena: Arena, index: int) -> int:
-    """A hundred times the mean damage of an option's attack, parries aside."""
+@helper
+def attack_odds(
+    match: Match, arena: Arena, attacker: int, defender: int, mount: int, limit: int
+) -> Odds:
+    unit = match.units.rows[find(match.units, attacker)]
+    target = match.units.rows[find(match.units, defender)]
+    weapon = arena.weapons[weapon_on(unit, mount)]
+    rolls = min(limit, shots_of(unit, weapon.shots))
+    percent = hit_percent(arena, unit, weapon, target)
+    return int(rolls), int(percent), int(damage_per_hit(arena, weapon, target))
+
+
+@helper
+def odds_of_option(match: Match, arena: Arena, index: int) -> Odds:
+    """An option that is no attack has no dice."""
     option, turn = match.options[index], match.turn
     if option.act == Act.FIRE or option.act == Act.MELEE:
-        attacker, limit = turn.active, _NO_LIMIT
+        attacker, limit = turn.active, NO_LIMIT
     elif option.act == Act.COUNTER:
         attacker, limit = turn.other, arena.rules.counter_strikes
     elif option.act == Act.FREE_STRIKE:
         attacker, limit = turn.other, arena.rules.free_strikes
     else:
-        return 0
-    unit = match.units.rows[find(match.units, attacker)]
-    target = match.units.rows[find(match.units, option.unit)]
-    weapon = arena.weapons[weapon_on(unit, option.mount)]
-    rolls = min(limit, shots_of(unit, weapon.shots))
-    return rolls * hit_percent(arena, unit, weapon, target) * damage_per_hit(arena, weapon, target)
+        return 0, 0, 0
+    return attack_odds(match, arena, attacker, option.unit, option.mount, limit)
+
+
+@kernel
+def expected_damage(match: Match, arena: Arena, index: int) -> int:
+    """A hundred times the mean damage of an option's attack, parries aside."""
+    rolls, percent, damage = odds_of_option(match, arena, index)
+    return rolls * percent * damage

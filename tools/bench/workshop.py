@@ -73,7 +73,7 @@ def clicks(peers: Path | None) -> Iterator[Figure]:
 def _answer(page: Any, prompt: Any) -> None:
     """Head for the middle of the board, and take the last attack or reaction."""
     if prompt["kind"] in ("move", "boost"):
-        places = (option["at"] for option in prompt["options"])
+        places = (option["at"] for option in prompt["options"][1:])
         nearest = min(places, key=lambda at: abs(at[0] - 16) + abs(at[1] - 10))
         page.mouse.click(*browser.pixel_of(page, nearest))
     else:

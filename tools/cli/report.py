@@ -23,7 +23,7 @@ def summary(session: Session) -> Document:
     }
 
 
-def outcome(result: Result) -> str:
+def verdict_of(result: Result) -> str:
     if not result.finished:
         text = "The match goes on"
     elif result.winner is None:
@@ -32,12 +32,20 @@ def outcome(result: Result) -> str:
         text = f"{result.winner.upper()} wins {_REASONS.get(result.reason or '', '')}".rstrip()
     if "score" in result:
         text += f", A {result.score['a']} to B {result.score['b']}"
-    return f"{text}, after {result.steps} steps. Hash {result.hash}."
+    return text
+
+
+def outcome(result: Result) -> str:
+    return f"{verdict_of(result)}, after {result.steps} steps. Hash {result.hash}."
+
+
+def teller_of(session: Session) -> Teller:
+    return _TELLERS.get(session.game.ruleset.name, Teller)(session)
 
 
 def account(session: Session, since: int) -> list[str]:
     """The set-up, the events from an index on, and how things stand."""
-    teller = _TELLERS.get(session.game.ruleset.name, Teller)(session)
+    teller = teller_of(session)
     result = session.result
     counts = [
         (name, count["a"], count["b"]) for name, count in result.items() if isinstance(count, dict)

@@ -15,6 +15,7 @@ from highground.game.verify import Verdict
 from highground.tools.cli import options
 from highground.tools.cli.output import note, say, say_json, users_code
 from highground.tools.cli.report import account, outcome, summary
+from highground.tools.outputs import check_outputs
 
 
 def inspect(
@@ -92,8 +93,9 @@ def _write_viewer(path: Path, html: Path, plugins: list[Path]) -> Verdict:
     from highground.tools.workshop.document import replay_page
     from highground.tools.workshop.film import film_of
 
-    if html.suffix.lower() not in (".html", ".htm") or html.resolve() == path.resolve():
-        raise game.InputError(f"{html}: a viewer needs a name of its own that ends in .html")
+    check_outputs({"--html": html}, {"the save": path})
+    if html.suffix.lower() not in (".html", ".htm"):
+        raise game.InputError(f"--html {html}: a viewer's name ends in .html")
     with located(path):
         save = read_save(path)
         session = game.Session.from_save(save, Plugins(plugins), partial=True)

@@ -3,7 +3,6 @@
 The patrol and matplotlib are imported where they are used, so that other commands start quickly.
 """
 
-import itertools
 import json
 import textwrap
 from pathlib import Path
@@ -19,6 +18,7 @@ from highground.tools.cli import options
 from highground.tools.cli.output import say, say_json
 from highground.tools.cli.points import FORMS, parse_point
 from highground.tools.cli.terrain_drawing import draw_terrain
+from highground.tools.outputs import check_outputs
 
 Plot = Annotated[
     Path | None, Option("--plot", metavar="FILE", help="Draw it to a .png or .svg file.")
@@ -181,18 +181,7 @@ def check_walking(planner: str, law: str) -> None:
 
 def check_files(source: str | None, **outputs: Path | None) -> None:
     """Refuse, before any work, outputs that cannot be written or would replace another file."""
-    files = {f"--{option}": path for option, path in outputs.items() if path}
-    for option, path in files.items():
-        with located(f"{option} {path}"):
-            if not path.resolve().parent.is_dir():
-                raise InputError("there is no such folder")
-    if source:
-        files = {"the map": Path(source).expanduser()} | files
-    for (first, one), (option, other) in itertools.combinations(files.items(), 2):
-        with located(f"{option} {other}"):
-            both_exist = one.exists() and other.exists()
-            if one.samefile(other) if both_exist else one.resolve() == other.resolve():
-                raise InputError(f"this would overwrite {first}; give another file")
+    check_outputs({f"--{option}": path for option, path in outputs.items()}, {"the map": source})
     if plot := outputs.get("plot"):
         from highground.tools.figures import picture_format
 

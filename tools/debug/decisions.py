@@ -52,7 +52,7 @@ def entity_name(key: str, parts: Document) -> str:
 
 def moments(rerun: Rerun) -> list[Moment]:
     runner, found = rerun.runner, []
-    for pick in rerun.passes():
+    for pick in rerun.strides():
         if runner.words[COUNT] > 1 and not runner.words[REASON]:
             view = view_of(runner)
             # In a skirmish the decision is the step. Elsewhere it falls within one.
@@ -86,7 +86,7 @@ def select(every: list[Moment], last_step: int, step: int | None, unit: str | No
 
 
 def view_at(rerun: Rerun, moment: Moment) -> Any:
-    for _ in rerun.passes():
+    for _ in rerun.strides():
         if rerun.runner.passes == moment.passes:
             break
     return view_of(rerun.runner)

@@ -90,13 +90,13 @@ def explain(
         if policy is not None and moment.pick is not None and _may_remember(policy):
             then = as_it_was(policy, Rerun(save, found), view.side, moment.passes)
             policy, doubt = (policy, _NOT_AS_IT_WAS) if then is None else (then, None)
-    rankings = [_ranking(view, name, policy, moment.pick, doubt)]
+    rankings = [ranking_of(view, name, policy, moment.pick, doubt)]
     for other in others:
         with located("--as"):
             player = Player.of(other, save.ruleset)
             if not hasattr(player.policy, "scores"):
                 raise InputError(f"{player.name} has no `scores` method, so it ranks nothing")
-        rankings.append(_ranking(view, player.describe(), player.policy, moment.pick))
+        rankings.append(ranking_of(view, player.describe(), player.policy, moment.pick))
     fellows = (item.unit for item in every if item.step == moment.step and item.unit != moment.unit)
     return Explanation(
         moment.step,
@@ -117,7 +117,7 @@ def _may_remember(policy: Policy) -> bool:
     return hasattr(policy, "scores") and not is_compiled
 
 
-def _ranking(
+def ranking_of(
     view: Any, name: str, policy: Policy | None, taken: int | None, doubt: str | None = None
 ) -> Ranking:
     options = [

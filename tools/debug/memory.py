@@ -34,7 +34,7 @@ def _played_again(player: Player, rerun: Rerun, side: str, passes: int) -> Polic
     end = min((when for when in sets if when > passes), default=math.inf)
     assert player.policy is not None
     then = None
-    for pick in rerun.strides():
+    for pick in rerun.strides(after=passes):
         if runner.passes >= end:
             return then
         if runner.passes == passes:

@@ -9,7 +9,10 @@ import msgspec
 
 from highground.game.inputs import Document
 from highground.game.runner import STEP, Runner
+from highground.game.state import SIDES
 from highground.tools.cli.telling import Teller
+
+EVERYONE = "".join(SIDES)
 
 
 class Frame(NamedTuple):
@@ -38,11 +41,15 @@ class Camera(ABC):
 
     @abstractmethod
     def shoot(self, runner: Runner, events: list[Document], memo: Any) -> tuple[Document, Any]:
-        """The picture and the next memo. A picture with `stop` ends an activation."""
+        """The picture and the next memo. Its `stop` has the sides for which it is news."""
 
     @abstractmethod
     def reenact(self, runner: Runner, events: list[Document]) -> Iterator[None]:
         """Change the world as the events tell, running no rule, and stop for each frame."""
+
+    def audience(self, event: Document) -> str:
+        """The sides that know of an event."""
+        return EVERYONE
 
     def frame(self, runner: Runner, before: Frame | None) -> Frame:
         logged = runner.log.since(before.events if before else 0)
@@ -65,6 +72,7 @@ class Camera(ABC):
     def _told(self, event: Document) -> Document:
         text = "" if event["kind"] in self.quiet else self._teller.sentence(event)
         told = {"kind": event["kind"], "step": event["step"], "text": text}
+        told["known_to"] = self.audience(event)
         fields = self.checked(event)
         return told | {"acted": True, **msgspec.to_builtins(fields)} if fields else told
 

@@ -19,6 +19,7 @@ from highground.tools.workshop.prompts import march_preview, move_preview, skirm
 from highground.tools.workshop.table import Table
 
 MOST_TICKS = 6000  # In one request.
+_ALERTS = ("arrive", "contact", "stranded")
 
 Side = Literal["a", "b"]
 Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -31,11 +32,6 @@ class Request(Struct, tag_field="do", tag=str.lower, forbid_unknown_fields=True)
 
 class Start(Request):
     match: NewMatch
-
-
-class Seat(Request):
-    side: Side
-    policy: Choice
 
 
 class Pick(Request):
@@ -53,17 +49,23 @@ class Order(Request):
 
 
 class Advance(Request):
-    ticks: Annotated[int, Meta(ge=1, le=MOST_TICKS)] = 1
-    alerts: bool = False
+    ticks: Annotated[int, Meta(ge=1)] = MOST_TICKS
+    alerts: bool = False  # Stop a patrol when a human's squad needs him.
+    news_for: Literal["a", "b", ""] | None = None  # Stop it at any news for a side, or for either.
+    marked: bool = False  # Undo is to come back here.
 
 
 class Undo(Request):
     pass
 
 
+class Redo(Request):
+    pass
+
+
 class TakeOver(Request):
-    frame: int
-    side: Side | None = None
+    frame: int | None = None  # By default, the last.
+    seats: dict[Side, Choice] = {}
 
 
 class Path(Request):
@@ -89,7 +91,7 @@ class Lint(Request):
     pass
 
 
-Action = Start | Seat | Pick | Auto | Order | Advance | Undo | TakeOver
+Action = Start | Pick | Auto | Order | Advance | Undo | Redo | TakeOver
 Question = Path | Route | Scores | Sight | Lint
 
 
@@ -114,9 +116,11 @@ class Desk:
     def upload(self, revision: str, data: bytes) -> Document:
         return self._change(revision, lambda: self.table.open(unpack(data)))
 
-    def ask(self, body: bytes) -> Document:
-        table = self.table
-        match _parsed(body, Question):
+    def ask(self, revision: str, body: bytes) -> Document:
+        table, question = self.table, _parsed(body, Question)
+        if revision != self._revision and not isinstance(question, Sight | Lint):
+            raise InputError("the match has changed in another tab; reload this one")
+        match question:
             case Path(index):
                 return move_preview(table.session.clone(), index)
             case Route(squad, to):
@@ -134,8 +138,6 @@ class Desk:
         match action:
             case Start(wanted):
                 table.start(Session(menu.setup(wanted)))
-            case Seat(side, choice):
-                table.set_policy(side, menu.policy(choice))
             case Pick(index):
                 table.pick(index)
             case Auto(choice):
@@ -144,13 +146,32 @@ class Desk:
                 )
             case Order(squad, order, to):
                 table.order(squad, order, to)
-            case Advance(ticks, alerts):
-                return {"alert": table.advance(ticks, alerts)}
+            case Advance():
+                return self._advance(action)
             case Undo():
                 table.undo()
-            case TakeOver(frame, side):
-                table.take_over(frame, side)
+            case Redo():
+                table.redo()
+            case TakeOver(frame, seats):
+                players = {str(side): menu.policy(choice) for side, choice in seats.items()}
+                table.take_over(len(table.film.frames) - 1 if frame is None else frame, players)
         return None
+
+    def _advance(self, wanted: Advance) -> Document:
+        table, humans = self.table, self.table.humans if wanted.alerts else []
+
+        def alert_in(picture: Document) -> Document | None:
+            events = (event for event in picture["events"] if event["kind"] in _ALERTS)
+            return next((event for event in events if event["known_to"] in humans), None)
+
+        def halts(picture: Document) -> bool:
+            side, stop = wanted.news_for, picture["stop"]
+            return bool(alert_in(picture) or (side is not None and stop and side in stop))
+
+        if wanted.marked:
+            table.mark()
+        table.advance(min(wanted.ticks, MOST_TICKS), halts)
+        return {"alert": alert_in(table.film.frames[-1].picture)}
 
     def _change(self, revision: str, change: Callable[[], Document | None]) -> Document:
         if revision != self._revision:
@@ -187,6 +208,7 @@ class Desk:
             "needs": session.needs,
             "prompt": skirmish_prompt(session.pending) if is_asked else None,
             "can_undo": table.can_undo,
+            "can_redo": table.can_redo,
         }
 
 

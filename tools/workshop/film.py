@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from importlib import import_module
 
 from highground.game import HighgroundError, InputError, Result, Session
+from highground.game.history import PolicySet
 from highground.game.inputs import Document
 from highground.game.plugins import Plugins
 from highground.game.runner import COUNT, STEP, Runner
 from highground.game.savefile import Save
 from highground.game.verify import Rerun, Verdict
-from highground.tools.cli.report import _TELLERS, outcome
+from highground.tools.cli.report import teller_of, verdict_of
 from highground.tools.workshop.camera import Camera, Frame
 
 _CAMERAS: Mapping[str, str] = {"skirmish": "SkirmishCamera", "patrol": "PatrolCamera"}
@@ -30,7 +31,7 @@ class Film:
         if ruleset not in _CAMERAS:
             raise InputError(f"there is no viewer for the ruleset {ruleset!r}")
         module = import_module(f"{__package__}.{ruleset}_camera")
-        camera = getattr(module, _CAMERAS[ruleset])(session.game, _TELLERS[ruleset](session))
+        camera = getattr(module, _CAMERAS[ruleset])(session.game, teller_of(session))
         rosters = {side: roster.name for side, roster in camera.game.rosters.items()}
         facts = {"ruleset": ruleset, "scenario": session.scenario, "rosters": rosters}
         return cls(camera, {**camera.stage(), **facts, "seed": str(session.seed)})
@@ -64,7 +65,7 @@ def film_of(save: Save, session: Session, plugins: Plugins) -> tuple[Film, Verdi
 def _rerun(film: Film, rerun: Rerun) -> Verdict:
     runner, period, due = rerun.runner, film.camera.period, 0
     words = runner.words
-    for pick in rerun.passes():
+    for pick in rerun.strides(period):
         if pick is None or (words[STEP] >= due and words[COUNT] != 1):
             film.take(runner)
             due = (words[STEP] // period + 1) * period
@@ -76,9 +77,14 @@ def standing(film: Film, session: Session) -> Document:
     result = session.result
     return {
         "policies": session.policies,
+        "seatings": [
+            (change.step, change.side, change.policy)
+            for change in session.changes
+            if isinstance(change, PolicySet)
+        ],
         "finished": result.finished,
         "winner": result.winner,
-        "outcome": outcome(result),
+        "verdict": verdict_of(result),
         "hash": result.hash,
         "flaw": film.flaw,
     }

@@ -1,5 +1,6 @@
 """What the page may ask for. It picks names from these lists, and gives no path and no code."""
 
+import contextlib
 import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -9,12 +10,13 @@ from msgspec import Struct
 
 from highground.game import InputError, Setup
 from highground.game.errors import unknown
-from highground.game.inputs import Document, StrPath
+from highground.game.inputs import Document, StrPath, read_toml
 from highground.game.player import PolicyLike
 from highground.game.plugins import Plugins
 from highground.game.policy import HUMAN, is_policy_class, make_policy
 from highground.game.registry import POLICIES
 from highground.game.setup import DEFAULT_SCENARIO, bundled_scenarios, find_scenario
+from highground.game.state import SIDES
 from highground.tools.cli.catalogue import _comment, _described, _loaded
 
 
@@ -27,8 +29,8 @@ class Choice(Struct, forbid_unknown_fields=True):
 
 class NewMatch(Struct, forbid_unknown_fields=True):
     scenario: str
-    a: Choice
-    b: Choice
+    a: Choice | None = None  # By default, the scenario's.
+    b: Choice | None = None
     seed: str = "0"  # As text, since JavaScript's numbers stop at 2**53.
     roster_a: str | None = None
     roster_b: str | None = None
@@ -48,6 +50,7 @@ class Menu:
         self._policies = own | installed
         self._scenarios: dict[str, tuple[Any, Path]] = {}
         bundled = bundled_scenarios()
+        self._bundled = {path.resolve() for _, path in bundled.values()}
         for given in scenarios:
             setup, path = Setup(given), find_scenario(given).resolve()
             name = setup.scenario
@@ -58,19 +61,24 @@ class Menu:
 
     def listing(self) -> Document:
         return {
-            "scenarios": [
-                {
-                    "name": name,
-                    "ruleset": ruleset.name,
-                    "summary": _comment(path),
-                    "rosters": _rosters(ruleset),
-                }
-                for name, (ruleset, path) in self._scenarios.items()
-            ],
+            "scenarios": [self._entry(name) for name in self._scenarios],
             "policies": [
-                {"name": name, "scores": hasattr(kind, "scores"), **_plain(_described(kind))}
-                for name, kind in self._policies.items()
+                {"name": name, **_plain(_described(kind))} for name, kind in self._policies.items()
             ],
+        }
+
+    def _entry(self, name: str) -> Document:
+        ruleset, path = self._scenarios[name]
+        keys: Document = {}
+        with contextlib.suppress(InputError):  # Starting the match will say what is wrong.
+            keys = read_toml(path)
+        return {
+            "name": name,
+            "ruleset": ruleset.name,
+            "summary": _comment(path) if path.resolve() in self._bundled else "Your own scenario.",
+            "rosters": _rosters(ruleset),
+            "seed": str(keys.get("seed", 0)),
+            "players": {side: str(keys[side]) for side in SIDES if side in keys},
         }
 
     def policy(self, choice: Choice) -> PolicyLike:
@@ -92,8 +100,8 @@ class Menu:
             raise InputError(f"a seed must be a whole number from 0 to 2**63 - 1, not {seed!r:.40}")
         return Setup(
             path,
-            a=self.policy(wanted.a),
-            b=self.policy(wanted.b),
+            a=self.policy(wanted.a) if wanted.a else None,
+            b=self.policy(wanted.b) if wanted.b else None,
             seed=int(seed),
             roster_a=wanted.roster_a,
             roster_b=wanted.roster_b,

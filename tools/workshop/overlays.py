@@ -14,7 +14,7 @@ from highground.game.state import MAX_COUNT, SIDES
 from highground.systems.skirmish import Skirmish
 from highground.systems.skirmish.arena import MAX_RANGE
 from highground.tools.debug.decisions import subject_of
-from highground.tools.debug.explain import _ranking
+from highground.tools.debug.explain import ranking_of
 from highground.tools.debug.words import reasons
 from highground.tools.lint.words import LEGS, board_lines, verdict
 from highground.tools.workshop.camera import stride_for
@@ -35,9 +35,10 @@ def scores(copy: Session, squad: str | None, given: PolicyLike | None) -> Docume
     player = Player.of(policy, copy.game.ruleset.name)
     if not hasattr(player.policy, "scores"):
         raise InputError(f"{player.name} has no `scores` method, so it ranks nothing")
-    ranking = _ranking(view, player.describe(), player.policy, None)
+    ranking = ranking_of(view, player.describe(), player.policy, None)
     told: Document = msgspec.to_builtins(ranking)
-    return told | {"unit": subject_of(view), "reasons": list(reasons(ranking, None))}
+    best = f'Best: "{ranking.options[0].option}".'
+    return told | {"unit": subject_of(view), "reasons": [best, *reasons(ranking, None)]}
 
 
 def _next_move(copy: Session) -> Any:

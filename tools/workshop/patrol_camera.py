@@ -23,13 +23,13 @@ from highground.systems.patrol.squads import is_pinned
 from highground.tools.cli.telling import Teller
 from highground.tools.lint.terrain import navigator_of
 from highground.tools.overview import Window, overview
-from highground.tools.workshop.camera import Camera, changes, stride_for
+from highground.tools.workshop.camera import EVERYONE, Camera, changes, stride_for
 
 MOST_PIXELS = 1024  # Along a side of the ground.
 MOST_SAMPLES = 1_000_000  # Soldiers times frames: a larger patrol has its frames further apart.
 _PER_CELL = 64
 _TOP = 2**16 - 1
-_NEWS = {"order", "contact", "wia", "kia", "stall", "stranded"}
+_NEWS = {"order", "arrive", "contact", "wia", "kia", "stall", "stranded"}
 _ORDERS = [order.name.lower() for order in Order]
 
 
@@ -65,7 +65,7 @@ def planned_route(game: Patrol, path: Any) -> Document:
 class PatrolCamera(Camera):
     game: Patrol
     acted: ClassVar[Mapping[str, type[Struct]]] = {
-        **dict.fromkeys((*_NEWS, "arrive"), _Happening),
+        **dict.fromkeys(_NEWS, _Happening),
         "score": _Score,
     }
     quiet = frozenset({"waypoint", "score"})
@@ -110,6 +110,10 @@ class PatrolCamera(Camera):
             "per_cell": _PER_CELL,
         }
 
+    def audience(self, event: Document) -> str:
+        side = str(event.get("unit"))[:1].lower()
+        return side if side in SIDES and event["kind"] not in ("wia", "kia") else EVERYONE
+
     def shoot(self, runner: Runner, events: list[Document], memo: Any) -> tuple[Document, Any]:
         state, now, memo = runner.state, runner.words[STEP], memo or _Memo(0, {}, {})
         squads, soldiers = (
@@ -127,8 +131,9 @@ class PatrolCamera(Camera):
             for name, path in leaders.items()
             if path["active"]
         }
+        news = "".join(event["known_to"] for event in events if event["kind"] in _NEWS)
         picture = {
-            "stop": bool(runner.words[REASON]) or any(event["kind"] in _NEWS for event in events),
+            "stop": "".join(side for side in SIDES if side in news or runner.words[REASON]),
             "men": self._men(state, soldiers, now),
             "squads": {
                 name: _card(name, cards[name]) if name in cards else None

@@ -1,5 +1,6 @@
 """What a human is asked, and what an answer would lead to."""
 
+import math
 from typing import Any
 
 from highground.game import InputError, Session
@@ -7,14 +8,17 @@ from highground.game.inputs import Document
 from highground.game.policy import HUMAN
 from highground.game.state import SIDES
 from highground.systems.skirmish import Act
-from highground.systems.skirmish.odds import Odds, incoming_odds, option_odds
+from highground.systems.skirmish.combat import Odds
+from highground.systems.skirmish.odds import incoming_odds, option_odds
 from highground.systems.skirmish.units import weapon_on
-from highground.tools.debug.explain import _ranking
+from highground.tools.debug.explain import ranking_of
+
+_WALKS = ("move", "boost")
 
 
 def skirmish_prompt(view: Any) -> Document:
     state, game = view._unchanged(), view._game
-    facts = sorted(_ranking(view, HUMAN, None, None).options, key=lambda option: option.index)
+    facts = sorted(ranking_of(view, HUMAN, None, None).options, key=lambda option: option.index)
     options = []
     for fact, option in zip(facts, view.options, strict=True):
         act = Act(option["act"])
@@ -33,15 +37,13 @@ def skirmish_prompt(view: Any) -> Document:
         "side": view.side,
         "unit": None if view.unit is None else view.name(view.unit),
         "options": options,
-        "incoming": _in_words(incoming_odds(state, game.context))
-        if view.kind == "defence"
-        else None,
+        "incoming": _in_words(incoming_odds(state, game.context)),
     }
 
 
 def _in_words(odds: Odds) -> Document:
     rolls, percent, damage = odds
-    return {"rolls": rolls, "percent": percent, "damage": damage}
+    return {"rolls": rolls, "percent": percent, "damage": damage, "mean": math.prod(odds) / 100}
 
 
 def _by_hand(session: Session) -> Session:
@@ -52,7 +54,7 @@ def _by_hand(session: Session) -> Session:
 
 def move_preview(copy: Session, index: int) -> Document:
     """The path of a move, and who may strike at the unit as it leaves. It spoils the copy."""
-    if copy.pending is None or getattr(copy.pending, "kind", "") not in ("move", "boost"):
+    if copy.pending is None or getattr(copy.pending, "kind", "") not in _WALKS:
         raise InputError("no human is choosing a move now")
     since, strikers = copy._runner.log.count(), []
     _by_hand(copy).submit(index)
@@ -61,9 +63,6 @@ def move_preview(copy: Session, index: int) -> Document:
         copy.submit(0)
     paths = (event.get("path") for event in copy.events(since) if event["kind"] in _WALKS)
     return {"path": next(paths, []), "strikers": strikers}
-
-
-_WALKS = ("move", "boost")
 
 
 def march_preview(copy: Session, squad: str, to: tuple[float, float]) -> Document:

@@ -81,16 +81,12 @@ def _application(desk: Desk, port: int) -> Starlette:
         news["menu"]["max_upload_bytes"] = MAX_UPLOAD_BYTES
         return _json(news)
 
-    async def act(request: Request) -> Response:
-        revision = request.query_params.get("revision")
-        return _json(await work(desk.act, revision, await request.body()))
+    def posted(call: Callable[[str, bytes], object], most_bytes: int) -> Route:
+        async def answer(request: Request) -> Response:
+            revision = request.query_params.get("revision")
+            return _json(await work(call, revision, await request.body()))
 
-    async def ask(request: Request) -> Response:
-        return _json(await work(desk.ask, await request.body()))
-
-    async def upload(request: Request) -> Response:
-        revision = request.query_params.get("revision")
-        return _json(await work(desk.upload, revision, await request.body()))
+        return Route(f"/{call.__name__}", answer, methods=["POST"], max_body_size=most_bytes)
 
     async def save(request: Request) -> Response:
         data = await work(lambda: desk.table.session.to_bytes())
@@ -109,9 +105,9 @@ def _application(desk: Desk, port: int) -> Starlette:
             Route("/state", state),
             Route("/save", save),
             Route("/replay", replay),
-            Route("/act", act, methods=["POST"], max_body_size=MAX_REQUEST_BYTES),
-            Route("/ask", ask, methods=["POST"], max_body_size=MAX_REQUEST_BYTES),
-            Route("/upload", upload, methods=["POST"], max_body_size=MAX_UPLOAD_BYTES),
+            posted(desk.act, MAX_REQUEST_BYTES),
+            posted(desk.ask, MAX_REQUEST_BYTES),
+            posted(desk.upload, MAX_UPLOAD_BYTES),
         ],
         middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard)],
         exception_handlers={HighgroundError: refuse},

@@ -16,7 +16,7 @@ from highground.maps.board import TERRAIN_NAMES
 from highground.systems.callsigns import tag, tag_name
 from highground.systems.skirmish import Skirmish
 from highground.systems.skirmish.state import Phase
-from highground.tools.workshop.camera import Camera, changes
+from highground.tools.workshop.camera import EVERYONE, Camera, changes
 
 _PARTS = ("core", "legs", "left_arm", "right_arm")
 
@@ -104,7 +104,7 @@ class SkirmishCamera(Camera):
             "round": int(turn["round"]),
             "side": None if is_over else SIDES[runner.words[SIDE]],
             "active": None if is_between else next(active, None),
-            "stop": is_over or done != memo.done,
+            "stop": EVERYONE if is_over or done != memo.done else "",
             "units": {
                 name: self._card(units[name]) if name in units else None
                 for name in changes(memo.units, now)

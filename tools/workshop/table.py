@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from highground.game import InputError, Session
@@ -16,7 +16,6 @@ from highground.tools.workshop.film import Film, film_of
 from highground.tools.workshop.rewind import session_at
 
 MOST_UNDOS = 500
-_ALERTS = ("arrive", "contact", "stranded")
 
 
 class Table:
@@ -26,6 +25,7 @@ class Table:
         self._plugins = list(plugins)
         self._match: tuple[Session, Film] | None = None
         self._earlier: deque[tuple[Session, Film]] = deque(maxlen=MOST_UNDOS)
+        self._later: list[tuple[Session, Film]] = []  # What has been undone.
         self._recalled: tuple[Frame, Session] | None = None
 
     @property
@@ -43,6 +43,10 @@ class Table:
     @property
     def can_undo(self) -> bool:
         return bool(self._earlier)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._later)
 
     @property
     def humans(self) -> list[str]:
@@ -64,23 +68,37 @@ class Table:
         session = Session.from_save(save, Plugins(self._plugins), partial=True)
         self._lay(session, film_of(save, session, Plugins(self._plugins))[0])
 
-    def take_over(self, frame: int, side: str | None) -> None:
-        """Drop all that comes after a frame, and go on from there: as `side`, if one is given."""
+    def take_over(self, frame: int, seats: Mapping[str, PolicyLike]) -> None:
+        """Drop all that comes after a frame, and go on from there with these new players."""
         session, film = self.copy_at(frame), self.film.cut(frame + 1)
-        if side is not None and session.policies[side] != HUMAN:
-            session.set_policy(side, HUMAN)
+        if session.finished:
+            raise InputError("the match is over there; go back to take it over")
+        for side, policy in seats.items():
+            session.set_policy(side, policy)
         film.take(session._runner)
         self._lay(session, film)
 
     def undo(self) -> None:
         if not self._earlier:
             raise InputError("there is nothing to undo")
+        self._later.append(self._laid())
         self._match = self._earlier.pop()
+
+    def redo(self) -> None:
+        if not self._later:
+            raise InputError("there is nothing to redo")
+        self._earlier.append(self._laid())
+        self._match = self._later.pop()
+
+    def mark(self) -> None:
+        """Make this a point that Undo comes back to."""
+        self._lay(self.session.clone(), self.film.cut())
 
     def _lay(self, session: Session, film: Film) -> None:
         if self._match is not None:
             self._earlier.append(self._match)
         self._match = session, film
+        self._later.clear()
 
     @contextlib.contextmanager
     def _undoably(self) -> Iterator[Session]:
@@ -93,6 +111,7 @@ class Table:
             self._match = before
             raise
         self._earlier.append(before)
+        self._later.clear()
 
     def copy_at(self, frame: int) -> Session:
         """A session of one's own, as the match stood at a frame."""
@@ -109,10 +128,6 @@ class Table:
         return self._recalled[1].clone()
 
     # Playing
-
-    def set_policy(self, side: str, policy: PolicyLike) -> None:
-        with self._undoably() as session:
-            session.set_policy(side, policy)
 
     def pick(self, index: int) -> None:
         with self._undoably() as session:
@@ -144,22 +159,21 @@ class Table:
         if (side := squad[0].lower()) not in self.humans:
             raise InputError(f"side {side} is played by a policy; give it to a human first")
 
-    def advance(self, ticks: int, alerts: bool) -> Document | None:
+    def advance(self, ticks: int, halts: Callable[[Document], bool]) -> None:
         """Let the policies play: an activation of a skirmish, or so many ticks of a patrol.
 
-        With `alerts`, a patrol stops at news for a human's squad, and that event is returned.
+        A patrol stops early at a picture of which `halts` is true.
         """
+        self._later.clear()
         if self.film.stage["ruleset"] == "skirmish":
             self._finish_activation()
-            return None
-        session, period, humans = self.session, self.film.camera.period, self.humans
+            return
+        session, period = self.session, self.film.camera.period
         end = session.steps + ticks
         while not session.finished and session.steps < end:
             self._run_to((session.steps // period + 1) * period)
-            for event in self.film.frames[-1].picture["events"] if alerts else ():
-                if event["kind"] in _ALERTS and event.get("unit", "?")[:1].lower() in humans:
-                    return dict(event)
-        return None
+            if halts(self.film.frames[-1].picture):
+                break
 
     def _run_to(self, step: int) -> None:
         """A human's squads go on as they were ordered."""

@@ -33,7 +33,7 @@ class Client:
         return news
 
     def ask(self, do, **fields):
-        return self.desk.ask(json.dumps({"do": do, **fields}).encode())
+        return self.desk.ask(self.news["revision"], json.dumps({"do": do, **fields}).encode())
 
     def upload(self, data):
         return self.hear(self.desk.upload(self.news["revision"], data))

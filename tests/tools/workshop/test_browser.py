@@ -35,7 +35,7 @@ def visit(chromium):
     def open_page(address, **device):
         contexts.append(chromium.new_context(**LAPTOP | device))
         page = contexts[-1].new_page()
-        page.set_default_timeout(120_000)  # The first match may compile.
+        page.set_default_timeout(90_000)  # The first match may compile.
         page.on("pageerror", lambda error: complaints.append(error.stack))
         page.on("console", lambda message: complaints.append(message.text))
         page.on(
@@ -147,6 +147,24 @@ def test_an_attack_shows_its_odds_and_the_defender_answers_a_reaction(workshop, 
     assert events(desk.table.session, "counter") == []
 
 
+def test_a_double_click_is_one_click_and_keys_do_not_go_to_a_list_that_was_clicked(workshop, desk):
+    page = workshop(Session(Setup(a="human")))
+    for _ in range(2):
+        click(page, (2, 9))
+    assert desk.table.session.pending.kind == "move"
+    page.get_by_role("button", name="Stay here").hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        wait_until_idle(page)
+    assert (desk.table.session.steps, desk.table.session.pending.kind) == (2, "action")
+    policies = page.get_by_label("Policy of side B")
+    policies.dispatch_event("pointerdown")
+    policies.press("s")
+    wait_until_idle(page)
+    assert desk.table.session.policies["b"].startswith("safeapproach")
+
+
 def test_falls_traps_scores_sight_and_lint_show_on_the_map(workshop):
     session = Session(Setup(b="human", first="b", seed=300000))
     play(session, "activate B1")
@@ -176,6 +194,9 @@ def test_a_squad_is_shown_its_route_and_then_marches(workshop, desk, cli):
     assert "A1 to (60,20): 3" in page.inner_text("#question")
     assert events(desk.table.session, "order", unit="A1") == []
     press(page, "March")
+    press(page, "Next activation")
+    assert "click a point" in page.inner_text("#question")
+    press(page, "Undo")
     page.select_option("#speed", "300")
     press(page, "Play")
     assert page.inner_text("#toast") == "Paused: A1 arrives at (60,20)."
@@ -218,7 +239,14 @@ def test_a_finished_match_is_taken_over_from_its_middle(workshop, desk, tmp_path
     assert desk.table.session.pending.side == "b"
     assert 40 <= desk.table.session.steps < 46
     press(page, "Auto")
-    assert replay(desk.table.session.to_bytes()).verified
+    page.fill("#scrubber", "10")
+    wait_until_idle(page)
+    assert page.get_by_label("Policy of side B").input_value() == "safeapproach"
+    page.get_by_label("Policy of side B").select_option("baseline")
+    wait_until_idle(page)
+    session = desk.table.session
+    assert (session.steps, session.policies["b"]) == (10, "baseline,aggression=0.75")
+    assert replay(session.to_bytes()).verified
 
 
 def test_an_exported_skirmish_is_stepped_offline(exported):

@@ -61,6 +61,54 @@ def test_undo_brings_back_the_dice_and_the_opponents_own_stream(client):
     assert client.news["hash"] == first
 
 
+def test_undo_after_a_run_of_play_goes_to_its_start_and_redo_brings_it_back(client):
+    client.open(patrol())
+    client.act("order", squad="A1", order="march", to=[20, 20])
+    client.act("advance", ticks=100, marked=True)
+    client.act("advance", ticks=100, marked=True)
+    ended, frames = client.act("advance", ticks=100)["hash"], client.frames.copy()
+    assert client.act("undo")["can_redo"]
+    assert client.session.steps == 100
+    assert (client.act("redo")["hash"], client.frames) == (ended, frames)
+    assert client.attempt("redo")["error"] == "there is nothing to redo"
+
+
+def test_a_patrol_runs_to_the_next_news_that_a_side_may_know(client):
+    client.open(patrol())
+    client.act("order", squad="A1", order="march", to=[40, 38])
+    client.act("order", squad="B1", order="march", to=[78, 1])
+    for eyes, unit in (("", "B1"), ("a", "A1")):
+        client.act("advance", news_for=eyes, marked=True)
+        assert [(e["kind"], e["unit"]) for e in client.frames[-1]["events"]] == [("arrive", unit)]
+        client.act("undo")
+
+
+class Counter(Policy):
+    calls = 0
+
+    def choose(self, view):
+        self.calls += 1
+        return self.calls % len(view.options)
+
+
+def test_a_python_policy_that_is_rewound_has_the_memory_that_it_had_then(client):
+    client.desk = Desk(Menu([], [Counter]))
+    client.hear(client.desk.state())
+    session = Session(Setup(a=Counter()))
+    session.run()
+    client.open(session).act("takeover", frame=40)
+    play_on(client)
+    assert client.news["hash"] == session.state_hash()
+
+
+def test_a_scenarios_own_seed_and_players_are_offered_and_played(client, tmp_path):
+    (tmp_path / "own.toml").write_text('seed = 42\nb = "baseline,aggression=0.5"')
+    client.desk = Desk(Menu([tmp_path / "own.toml"]))
+    own = client.hear(client.desk.state())["menu"]["scenarios"][0]
+    assert (own["seed"], own["players"]) == ("42", {"b": "baseline,aggression=0.5"})
+    assert start(client, "own", b=None)["policies"]["b"] == "baseline,aggression=0.5"
+
+
 def test_a_new_match_and_an_import_can_be_undone(client):
     start(client)
     play_on(client, 3)
@@ -95,7 +143,7 @@ def test_a_patrol_that_is_taken_over_keeps_its_earlier_orders_and_verifies(clien
     client.act("order", squad="A1", order="withdraw")
     client.act("advance", ticks=300)
     frame = next(index for index, frame in enumerate(client.frames) if frame["step"] == 100)
-    client.act("takeover", frame=frame, side="a")
+    client.act("takeover", frame=frame, seats={"a": HUMAN})
     alert = client.act("advance", ticks=6000, alerts=True)["alert"]
     assert (alert["kind"], alert["at"]) == ("arrive", (20, 20))
     assert client.session.steps - alert["step"] < 10
@@ -116,13 +164,18 @@ def test_the_odds_are_those_of_the_rules_and_a_free_strike_is_foretold(client):
     client.open(duel(board(". . . . .", a=[(2, 0)], b=[(3, 0)]), a="duelist", b="lancer"))
     assert client.ask("path", index=client.option("(0, 0)")["index"])["strikers"] == ["B1"]
     client.pick("stay")
-    blade = {"rolls": 3, "percent": 70, "damage": 3}
+    blade = {"rolls": 3, "percent": 70, "damage": 3, "mean": 6.3}
     assert client.option("blade")["odds"] == blade
-    assert client.option("pistol")["odds"] == {"rolls": 2, "percent": 65, "damage": 1}
+    assert client.option("pistol")["odds"] == {"rolls": 2, "percent": 65, "damage": 1, "mean": 1.3}
     client.pick("blade")
     assert client.news["prompt"]["incoming"] == blade
-    assert client.option("parry")["odds"] == {"rolls": 1, "percent": 45, "damage": 0}
-    assert client.option("counter")["odds"] == {"rolls": 1, "percent": 55, "damage": 1}
+    assert client.option("parry")["odds"] == {"rolls": 1, "percent": 45, "damage": 0, "mean": 0}
+    assert client.option("counter")["odds"] == {
+        "rolls": 1,
+        "percent": 55,
+        "damage": 1,
+        "mean": 0.55,
+    }
 
 
 def test_a_march_is_previewed_without_being_ordered_and_then_goes_that_way(client):
@@ -179,8 +232,8 @@ def test_lint_shows_the_roofs_and_a_terrains_pockets(client):
         ({"do": "pick", "index": "0"}, "malformed"),
         ({"do": "order", "squad": "A1", "order": "hold"}, "in a patrol"),
         ({"do": "takeover", "frame": 50}, "there is no frame 50"),
-        ({"do": "seat", "side": "b", "policy": {"name": "baselin"}}, "did you mean 'baseline'"),
-        ({"do": "seat", "side": "b", "policy": SAFE | {"parameters": {"aggression": 7}}}, "0 to 1"),
+        ({"do": "takeover", "seats": {"b": {"name": "baselin"}}}, "did you mean 'baseline'"),
+        ({"do": "takeover", "seats": {"b": SAFE | {"parameters": {"aggression": 7}}}}, "0 to 1"),
         ({"do": "auto", "policy": HUMAN}, "Auto needs a policy"),
         ({"do": "explode"}, "malformed"),
     ],
@@ -232,7 +285,7 @@ def test_own_scenarios_and_policies_are_offered_and_one_that_fails_can_be_replac
     assert [scenario["name"] for scenario in offered[:2]] == ["foundry*", "foundry"]
     assert start(client, "foundry*", a={"name": "Fumbler"})["stage"]["name"] == "Quarry"
     assert "raised KeyError" in client.attempt("advance")["error"]
-    client.act("seat", side="a", policy=SAFE)
+    client.act("takeover", seats={"a": SAFE})
     assert client.act("advance")["frames"]
 
 
@@ -241,7 +294,7 @@ def test_a_save_whose_policy_is_missing_opens_and_can_be_taken_over(client):
     session.run(2)
     assert client.open(session).news["needs"] == ["Fumbler"]
     assert client.act("takeover", frame=1)["needs"] == ["Fumbler"]
-    assert client.act("takeover", frame=0, side="b")["needs"] == []
+    assert client.act("takeover", frame=0, seats={"b": HUMAN})["needs"] == []
 
 
 def test_a_page_that_is_behind_is_told_so_and_not_obeyed(client):
@@ -267,11 +320,11 @@ def test_no_run_of_requests_raises_or_leaves_a_match_that_does_not_verify(client
     actions = {
         "pick": {"index": number},
         "auto": {},
-        "seat": {"side": side, "policy": policy},
+        "redo": {},
         "order": {"squad": squad, "order": any_of("march", "hold", "x"), "to": point},
-        "advance": {"ticks": number},
+        "advance": {"ticks": any_of(-1, 1, 30), "marked": any_of(True, False)},
         "undo": {},
-        "takeover": {"frame": number, "side": side},
+        "takeover": {"frame": number, "seats": lambda: {side(): policy()}},
     }
     questions = {
         "path": {"index": number},

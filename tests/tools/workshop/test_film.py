@@ -62,7 +62,7 @@ def test_each_frame_of_a_skirmish_is_the_world_at_that_step(seed):
                 assert left == (component.count if part == "troopers" else component.health)
         assert score == list(session.result.score.values())
     assert session.finished
-    assert sum(frame.picture["stop"] for frame in film.frames) == ended.result.activations + 1
+    assert sum(bool(frame.picture["stop"]) for frame in film.frames) == ended.result.activations + 1
     listed = [event["kind"] for frame in film.frames for event in frame.picture["events"]]
     assert listed == [event["kind"] for event in ended.events()]
 
@@ -121,7 +121,12 @@ def test_a_users_event_under_a_built_in_name_is_listed_and_not_acted_out():
     session.run(3)
     for film in (filmed(session), filmed(session, rules_version=0)):
         event = next(event for frame in film.frames for event in frame.picture["events"])
-        assert event == {"kind": "move", "step": 0, "text": "move: unit=7, path=north"}
+        assert event == {
+            "kind": "move",
+            "step": 0,
+            "text": "move: unit=7, path=north",
+            "known_to": "ab",
+        }
 
 
 @pytest.mark.parametrize("scenario", ["foundry", "valley"])
@@ -150,6 +155,6 @@ def test_a_save_that_cannot_be_verified_still_gets_its_viewer(cli):
 def test_a_viewer_is_never_written_over_the_save_or_another_kind_of_file(cli):
     cli("match --save match.html")
     saved = Path("match.html").read_bytes()
-    for name in ("match.html", "policy.py"):
-        assert "a name of its own" in cli(f"replay match.html --html {name}", status=2).err
+    for name, words in (("match.html", "overwrite the save"), ("policy.py", "ends in .html")):
+        assert words in cli(f"replay match.html --html {name}", status=2).err
     assert Path("match.html").read_bytes() == saved

@@ -10,6 +10,7 @@ export class Link {
   isBusy = false; // With a change.
   idle = null; // A promise that it no longer is.
   waiting = 0; // Requests of any kind.
+  #hasComplained = false;
 
   /** `told(news)` hears how the match stands after each change. */
   constructor(told) {
@@ -19,7 +20,7 @@ export class Link {
   look = () => this.#change("state");
   act = (action) => this.#change(`act?revision=${this.revision}`, JSON.stringify(action));
   upload = (file) => this.#change(`upload?revision=${this.revision}`, file);
-  ask = (question) => this.#request("ask", JSON.stringify(question));
+  ask = (question) => this.#request(`ask?revision=${this.revision}`, JSON.stringify(question));
 
   async download(path, name) {
     const { file, error } = await this.#request(path);
@@ -38,9 +39,11 @@ export class Link {
     const news = await this.#request(path, body);
     this.isBusy = false;
     this.revision = news.revision ?? this.revision;
+    resolve();
+    if (this.#hasComplained) toast("");
+    this.#hasComplained = Boolean(news.error);
     this.told(news);
     if (news.error) complain(news.error);
-    resolve();
     return news;
   }
 

@@ -2,8 +2,9 @@
 
 import { $, button, fill, h, sideOf } from "dom.js";
 
-const WEIGHTS = { destroyed: "kill", kia: "kill", stall: "stall", stranded: "stall" };
-const OPEN_NEWS = new Set(["wia", "kia"]); // Of a patrol, known to both sides.
+const WEIGHTS = new Map(
+  Object.entries({ destroyed: "kill", kia: "kill", stall: "stall", stranded: "stall" }),
+);
 const MARK_SLOTS = 400;
 const ROWS_AROUND = 400; // A long list holds only the events near the present.
 
@@ -88,12 +89,12 @@ export class Chronicle {
 
   #row({ event, index }) {
     const side = event.side ?? sideOf(event.unit);
-    const classes = [
-      side === "a" || side === "b" ? side : "",
-      WEIGHTS[event.kind],
+    const className = [
+      (side === "a" || side === "b") && side,
+      WEIGHTS.get(event.kind),
       event.kind === "damage" && "damage",
-    ];
-    const className = [...classes, !OPEN_NEWS.has(event.kind) && "secret"]
+      `for-${event.known_to}`,
+    ]
       .filter(Boolean)
       .join(" ");
     return h(
@@ -107,13 +108,14 @@ export class Chronicle {
   #mark(last) {
     const marks = new Map();
     for (const { event, index } of this.#entries) {
-      const weight = Object.hasOwn(WEIGHTS, event.kind) && WEIGHTS[event.kind];
-      const key = `${weight} ${Math.round((index / last) * MARK_SLOTS)}`;
+      const weight = WEIGHTS.get(event.kind);
+      const className = `${weight} for-${event.known_to}`;
+      const key = `${className} ${Math.round((index / last) * MARK_SLOTS)}`;
       if (!weight || marks.has(key)) continue;
       const style = { left: `${(100 * index) / last}%` };
       marks.set(
         key,
-        h("i", { className: weight, title: event.text, style, onclick: () => this.seek(index) }),
+        h("i", { className, title: event.text, style, onclick: () => this.seek(index) }),
       );
     }
     fill($("marks"), [...marks.values()]);

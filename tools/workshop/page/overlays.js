@@ -1,6 +1,7 @@
 // Questions that the server answers on the map: a policy's scores, sight, and the linter's findings.
 
-import { $, fill, h, spaced } from "dom.js";
+import { bindKeys } from "controls.js";
+import { $, fill, h, sideOf, spaced } from "dom.js";
 import { isSame } from "hexes.js";
 import { INK, clamp, disc, label, line, ramp, rgb, stroke } from "ink.js";
 import { apart } from "lens.js";
@@ -29,7 +30,7 @@ export class Overlays {
         toggle.ariaPressed = !isOn(name);
         this.viewer.refresh();
       };
-      this.viewer.bind([`${index + 1}`], index + 1, `Show or hide ${name}`, toggle.onclick);
+      bindKeys([`${index + 1}`], index + 1, `Show or hide ${name}`, toggle.onclick);
     });
   }
 
@@ -43,12 +44,17 @@ export class Overlays {
 
   refresh() {
     const { playhead, frame, scene, hover, selected, eyes } = this.viewer;
-    const { match, advisor } = this.workshop;
+    const {
+      match,
+      players: { advisor },
+    } = this.workshop;
     // Between activations, the move that comes next is the one to ask about.
     const index = playhead.index + Number(frame.active === null && !playhead.isAtEnd);
     const squad = scene.hexes ? null : selected;
     const canScore =
-      isOn("scores") && !playhead.isMoving && (scene.hexes || scene.placeOf(squad, frame, eyes));
+      isOn("scores") &&
+      !playhead.isMoving &&
+      (scene.hexes || (squad && sideOf(squad).includes(eyes)));
     this.scores.want(canScore && { do: "scores", frame: index, squad, policy: advisor });
     const at = hover?.at ?? scene.placeOf(selected ?? frame.active, frame, eyes)?.map(Math.round);
     this.sight.want(isOn("sight") && at && { do: "sight", at }, match);
@@ -86,7 +92,7 @@ export class Overlays {
       "Scores",
       this.viewer.scene.hexes
         ? "They show while a unit is about to move."
-        : "Pause, and pick a squad.",
+        : "Pause, and pick a squad that is not an enemy's.",
     ];
   }
 
@@ -138,7 +144,13 @@ export class Overlays {
       if (rank === 1 || !hexes)
         stroke(pen, rank === 1 ? "#fff" : "#0a0e14", (rank === 1 ? 2.5 : 1.2) / scale);
       if (hexes && scale > 13)
-        label(pen, score.toFixed(1), hexes.point(at), clamp(scale * 0.5, 8, 15), "#fff");
+        label(
+          pen,
+          score.toFixed(Number(scale > 22 || Math.abs(score) < 10)),
+          hexes.point(at),
+          clamp(scale * 0.5, 8, 15),
+          "#fff",
+        );
     }
   }
 

@@ -19,12 +19,13 @@ export const minutesOf = (seconds) =>
 export class Patrol {
   speeds = [1, 4, 15, 30, 60, 120, 300];
   usualSpeed = 30;
-  closest = 30;
   glideSeconds = 0.7;
   hasSecrets = true;
+  aim = "Each minute, a side scores for each zone in which it alone has soldiers. A wipe wins.";
 
   constructor(stage) {
     this.stage = stage;
+    this.closest = Math.max(30, 600 / Math.max(stage.width, stage.height));
     this.relief = new Relief(stage);
     this.bounds = { left: -0.5, top: -0.5, right: stage.width - 0.5, bottom: stage.height - 0.5 };
     this.tiles = new Tiles(this.bounds, (...where) => this.relief.paint(...where));
@@ -110,10 +111,10 @@ export class Patrol {
     const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
     const margin = 30 + 0.08 * (Math.max(...xs) - Math.min(...xs));
     return {
-      left: Math.min(...xs) - margin,
-      top: Math.min(...ys) - margin,
-      right: Math.max(...xs) + margin,
-      bottom: Math.max(...ys) + margin,
+      left: Math.max(Math.min(...xs) - margin, this.bounds.left),
+      top: Math.max(Math.min(...ys) - margin, this.bounds.top),
+      right: Math.min(Math.max(...xs) + margin, this.bounds.right),
+      bottom: Math.min(Math.max(...ys) + margin, this.bounds.bottom),
     };
   }
 

@@ -55,7 +55,7 @@ export class PatrolHand {
   /** The question and its buttons, or null if no human commands. */
   panel() {
     const { humans, finished } = this.viewer.standing;
-    if (!humans.length || finished || !(this.workshop.isPresent || this.workshop.isRunning))
+    if (!humans.length || finished || !(this.workshop.isPresent || this.workshop.feed.isRunning))
       return null;
     const squad = this.#squad;
     const side = sideOf(squad) ?? humans[0];

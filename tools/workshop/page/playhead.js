@@ -51,10 +51,11 @@ export class Playhead {
     this.#goal = { index, speed: this.secondsTo(index) / seconds };
   }
 
-  /** The nearest frame in a direction that ends an activation, or else the first or last. */
-  nextStop(direction) {
+  /** The nearest frame in a direction that is worth a stop to `eyes`, or else the first or last. */
+  nextStop(direction, eyes) {
+    const isStop = ({ stop }) => stop && stop.includes(eyes);
     let index = direction > 0 ? this.index + 1 : Math.ceil(this.position) - 1;
-    while (index > 0 && index < this.last && !this.frames[index].stop) index += direction;
+    while (index > 0 && index < this.last && !isStop(this.frames[index])) index += direction;
     return Math.max(0, Math.min(index, this.last));
   }
 

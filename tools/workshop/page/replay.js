@@ -8,6 +8,9 @@ const packed = new Blob([bytesOf($("film").textContent)]);
 const film = await new Response(
   packed.stream().pipeThrough(new DecompressionStream("gzip")),
 ).json();
-for (const side of "ab")
-  $(`player-${side}`).textContent = $(`player-${side}`).title = film.policies[side];
+const namePlayers = () => {
+  for (const side of "ab")
+    $(`player-${side}`).textContent = $(`player-${side}`).title = viewer.policyOf(side);
+};
+viewer.layers.push({ refresh: namePlayers });
 viewer.load(film);

@@ -44,7 +44,9 @@ export class Skirmish {
   usualSpeed = 1;
   closest = 70;
   glideSeconds = 4;
-  legend = [];
+  legend = [["line", INK.zone, "zone: hold it to score"]];
+  aim =
+    "At the end of a round, a side scores for each zone in which it has more units. A wipe wins.";
 
   constructor(stage) {
     this.stage = stage;

@@ -14,12 +14,12 @@ const VERBS = {
   parry: "Parry",
 };
 
-const mean = ({ rolls, percent, damage }) => (rolls * percent * damage) / 100;
+const MOST_UNIT_BUTTONS = 8;
 
 function inWords(odds) {
   const dice = `${odds.rolls} × ${odds.percent}%`;
   return odds.damage
-    ? `${dice} for ${odds.damage}, mean ${mean(odds).toFixed(1)}`
+    ? `${dice} for ${odds.damage}, mean ${odds.mean.toFixed(1)}`
     : `${dice} to turn a hit`;
 }
 
@@ -44,15 +44,16 @@ export class SkirmishHand {
   #optionsAt({ at, unit } = {}) {
     const { kind, options = [] } = this.#prompt ?? {};
     if (kind === "unit") return options.filter((option) => option.unit === unit);
-    if (kind !== "action") return this.#places.filter((option) => isSame(option.at, at));
+    // Staying put has only its button, or a double click on a unit would waste its move.
+    if (kind !== "action") return this.#places.filter((each) => each.cost && isSame(each.at, at));
     return options
       .filter((option) => option.odds && option.unit === unit)
-      .sort((one, other) => mean(other.odds) - mean(one.odds));
+      .sort((one, other) => other.odds.mean - one.odds.mean);
   }
 
   refresh() {
     const [option] = this.#optionsAt(this.viewer.hover ?? {});
-    this.preview.want(option?.cost ? { do: "path", index: option.index } : null);
+    this.preview.want(option?.at ? { do: "path", index: option.index } : null);
     $("map").classList.toggle("aiming", Boolean(option));
   }
 
@@ -101,36 +102,38 @@ export class SkirmishHand {
       boost: [h("b", {}, unit), ": click where to Boost."],
       action: [
         h("b", {}, unit),
-        options.some(({ odds }) => odds) ? ": attack, Boost, or end." : " has no target.",
+        options.some(({ odds }) => odds) ? ": click a target, or choose." : " has no target.",
       ],
       free_strike: [h("b", {}, unit), ` may strike ${other} as it leaves.`],
-      defence: [
-        h("b", {}, unit),
-        ` is attacked by ${other}`,
-        incoming && `: ${inWords(incoming)}.`,
-      ],
+      defence: [h("b", {}, unit), ` is attacked by ${other}`, `: ${inWords(incoming)}.`],
     }[kind];
-    const auto = button("Auto", () => this.workshop.auto(), {
-      id: "auto",
-      title: "Let a policy finish the activation (Enter)",
-    });
+    const auto = button(
+      "Auto",
+      () => this.workshop.play({ do: "auto", policy: this.workshop.players.advisor }),
+      {
+        id: "auto",
+        title: "Let a policy finish the activation (Enter)",
+      },
+    );
+    const offered = options.slice(0, kind === "unit" ? MOST_UNIT_BUTTONS : Infinity);
     if (!this.#places.length)
       return {
         side,
         question,
-        answers: [auto, ...options.map((option) => answer(named(option), option))],
+        answers: [auto, ...offered.map((option) => answer(named(option), option))],
       };
     const listed = options
       .slice(1)
       .map((option) => h("option", { value: option.index }, option.text, option.trap && " (trap)"));
-    const onchange = ({ target }) => this.#pick(options[target.value]);
+    const go = button("Go", () => this.#pick(options[list.value]), { hidden: true });
+    const onchange = () => (go.hidden = false);
     const list = h(
       "select",
       { ariaLabel: "Destinations", onchange },
       h("option", { disabled: true, selected: true }, "Or choose…"),
       listed,
     );
-    return { side, question, answers: [auto, answer("Stay here", options[0]), list] };
+    return { side, question, answers: [auto, answer("Stay here", options[0]), list, go] };
   }
 
   describe(spot) {
@@ -147,7 +150,7 @@ export class SkirmishHand {
         h(
           "div",
           {},
-          option.cost ? `Move here at cost ${option.cost}` : "Stay here",
+          `Move here at cost ${option.cost}`,
           option.act === "fall" &&
             h("div", { className: "danger" }, `A fall: ${option.fall_damage} damage`),
           option.trap &&

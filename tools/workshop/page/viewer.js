@@ -1,5 +1,6 @@
 // The viewer: a film on the map, and the controls that move through it.
 
+import { wireControls } from "controls.js";
 import { $, fill, h, toast } from "dom.js";
 import { INK, clamp } from "ink.js";
 import { Lens } from "lens.js";
@@ -9,12 +10,11 @@ import { Playhead } from "playhead.js";
 import { Skirmish } from "skirmish.js";
 
 const SCENES = { skirmish: Skirmish, patrol: Patrol };
-const PAN_PIXELS = 120;
 
 /**
  * The workshop adds `layers`, each with any of `refresh()`, `drawGround(pen, scale)`,
  * `drawOver(pen, scale)`, `describe(spot)`, `legend()` and `click(spot, isAgain)`; and a `source`
- * of more frames, with `hasMore`, `leadSeconds` and `fetch()`.
+ * of more frames, which is a `Feed`.
  */
 export class Viewer {
   playhead = new Playhead();
@@ -24,7 +24,6 @@ export class Viewer {
   standing = null;
   selected = null;
   hover = null; // The spot under the pointer: {at, unit, point, pixel}.
-  keys = new Map();
   isIdle = false; // Nothing is moving, and the map is sharp.
   #pen = $("map").getContext("2d", { alpha: false });
   #frameAsked = false;
@@ -38,7 +37,7 @@ export class Viewer {
       hovered: (point, pixel) => this.#hover(point, pixel),
       clicked: (...where) => this.#click(...where),
     });
-    this.#wire();
+    wireControls(this);
   }
 
   get frame() {
@@ -47,6 +46,13 @@ export class Viewer {
 
   get eyes() {
     return this.scene.hasSecrets ? $("eyes").value : "";
+  }
+
+  /** Who played a side at the frame that is shown. */
+  policyOf(side) {
+    const isHis = ([step, whose]) => whose === side && step <= this.frame.step;
+    const seating = this.playhead.isAtEnd ? null : this.standing.seatings.findLast(isHis);
+    return seating?.[2] ?? this.standing.policies[side];
   }
 
   /** Take in a film or, with no `stage`, the frames that follow the first `kept`. */
@@ -85,6 +91,7 @@ export class Viewer {
     document.body.classList.remove("empty");
     $("title").textContent = stage.name;
     $("subtitle").textContent = `${stage.ruleset}, seed ${stage.seed}`;
+    $("aim").textContent = scene.aim;
     $("eyes").hidden = !scene.hasSecrets;
     for (const side of "ab") $(`roster-${side}`).textContent = stage.rosters[side];
     fill(
@@ -119,8 +126,12 @@ export class Viewer {
   async next() {
     const { playhead, source } = this;
     playhead.settle();
-    if (playhead.isAtEnd && source?.hasMore) await source.fetch(true);
-    playhead.glide(playhead.nextStop(1), this.scene.glideSeconds);
+    const isLeap = playhead.isAtEnd && source?.canGoOn;
+    if (isLeap) await source.leap();
+    playhead.glide(
+      isLeap ? playhead.last : playhead.nextStop(1, this.eyes),
+      this.scene.glideSeconds,
+    );
     this.refresh();
   }
 
@@ -190,13 +201,12 @@ export class Viewer {
     $("play").disabled = isLive && !playhead.isPlaying && !source.canGoOn;
     $("back").disabled = !playhead.position;
     $("next").disabled = playhead.isAtEnd && !source?.canGoOn;
-    const verdict = standing.outcome.split(", after")[0];
     Object.assign($("banner"), {
       hidden: !isOver,
-      textContent: verdict,
+      textContent: standing.verdict,
       className: standing.winner ?? "",
     });
-    $("events").className = `eyes-${this.eyes}`;
+    document.body.dataset.eyes = this.eyes;
     this.cards.show(scene.cards(frame, this.eyes), this.selected ?? frame.active);
     this.chronicle.show(playhead.index);
     const focus = frame !== this.#followed && scene.focus?.(frame);
@@ -248,6 +258,7 @@ export class Viewer {
     if (!this.layers.some((layer) => layer.click?.({ unit: name }, true)))
       this.selected = this.selected === name ? null : name;
     if (at) this.lens.reveal(this.scene.point(at));
+    $("stage").scrollIntoView({ block: "nearest" });
     this.refresh();
   }
 
@@ -262,98 +273,9 @@ export class Viewer {
       );
     tip.hidden = !hover || !tip.hasChildNodes();
     if (tip.hidden) return;
-    Object.assign(tip.style, { left: 0, top: 0 });
-    const [left, top] = [tip.offsetWidth, tip.offsetHeight].map((length, axis) => {
-      const [place, room] = [hover.pixel[axis], this.lens.size[axis]];
-      return Math.max(place + 24 + length < room ? place + 24 : place - 24 - length, 2);
-    });
-    Object.assign(tip.style, { left: `${left}px`, top: `${top}px` });
-  }
-
-  // Buttons and keys
-
-  /** `keys` are as `KeyboardEvent.key` has them, and `shown` is for the help. */
-  bind(keys, shown, meaning, action) {
-    for (const key of keys) this.keys.set(key, action);
-    $("key-list").append(h("dt", {}, shown), h("dd", {}, meaning));
-  }
-
-  #wire() {
-    const { playhead, lens } = this;
-    const press = (id) => () => $(id).click();
-    const shiftSpeed = (key) => {
-      const speeds = $("speed");
-      speeds.selectedIndex = clamp(
-        speeds.selectedIndex + (key === "]" ? 1 : -1),
-        0,
-        speeds.length - 1,
-      );
-      speeds.onchange();
-    };
-    $("play").onclick = () => (playhead.isPlaying ? this.pause() : this.play());
-    $("next").onclick = () => this.next();
-    $("back").onclick = () => this.seek(playhead.nextStop(-1));
-    $("scrubber").oninput = () => this.seek($("scrubber").valueAsNumber);
-    $("speed").onchange = () => (playhead.speed = Number($("speed").value));
-    $("eyes").onchange = () => this.refresh();
-    $("zoom-in").onclick = () => lens.zoom(1.5);
-    $("zoom-out").onclick = () => lens.zoom(1 / 1.5);
-    $("fit").onclick = () => lens.fit();
-    $("keys").onclick = () => $("help").showModal();
-    $("close-help").onclick = () => $("help").close();
-    const pans = {
-      w: [0, PAN_PIXELS],
-      a: [PAN_PIXELS, 0],
-      s: [0, -PAN_PIXELS],
-      d: [-PAN_PIXELS, 0],
-    };
-    this.bind([" "], "Space", "Play or pause", press("play"));
-    this.bind(
-      ["ArrowRight"],
-      "→",
-      "Next activation; in a patrol, the next order, contact or casualty",
-      press("next"),
-    );
-    this.bind(["ArrowLeft"], "←", "Step back", press("back"));
-    this.bind([",", "."], ", .", "One frame back or on", (key) =>
-      this.seek(playhead.index + (key === "." ? 1 : -1)),
-    );
-    this.bind(["Home", "End"], "Home End", "To the start or the end", (key) =>
-      this.seek(key === "End" ? playhead.last : 0),
-    );
-    this.bind(["[", "]"], "[ ]", "Slower, faster", shiftSpeed);
-    this.bind(Object.keys(pans), "W A S D", "Pan, or drag the map", (key) => lens.pan(pans[key]));
-    this.bind(["+", "=", "-"], "+ −", "Zoom, or use the wheel", (key) =>
-      $(key === "-" ? "zoom-out" : "zoom-in").click(),
-    );
-    this.bind(["f"], "F", "Show the whole map", press("fit"));
-    this.bind(["?"], "?", "These keys", press("keys"));
-    document.addEventListener("keydown", (event) => this.#key(event));
-    // A button that was clicked would otherwise keep the focus, and take the next Space.
-    document.addEventListener(
-      "click",
-      (event) => event.detail && event.target.closest("button")?.blur(),
-    );
-  }
-
-  #key(event) {
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const isTyping =
-      event.target.matches("select, input:not([type=range])") ||
-      document.querySelector("dialog[open]");
-    const isPressing = event.target.matches("button") && (key === " " || key === "Enter");
-    if (
-      !this.scene ||
-      !this.keys.has(key) ||
-      isTyping ||
-      isPressing ||
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey
-    )
-      return;
-    event.preventDefault();
-    this.keys.get(key)(key);
+    // It keeps to a corner away from the pointer, where it hides nothing that is being chosen.
+    const [isLeft, isHigh] = hover.pixel.map((place, axis) => place < this.lens.size[axis] / 2);
+    tip.className = `${isLeft ? "right" : "left"} ${isHigh ? "low" : "high"}`;
   }
 }
 
