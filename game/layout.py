@@ -121,13 +121,22 @@ class Layout:
             padded = new.ljust(len(old), b"\0")
             raw[start : start + len(padded)] = padded
 
-    def dump(self, state: Any) -> Document:
-        """The world's resources and tables as plain data, by field name."""
+    def dump(self, state: Any, besides: Any = None) -> Document:
+        """The world's resources and tables as plain data, by field name.
+
+        Entities that the state `besides` has too, byte for byte, are left out.
+        """
         document: Document = {
             name: dump_record(kind, state[name]) for name, kind in self.resources.items()
         }
         for name, entity in self.tables.items():
             rows = state[name]["rows"][: state[name]["count"]]
+            if besides is not None:
+                as_bytes = np.dtype((np.void, rows.itemsize))
+                theirs = set(
+                    besides[name]["rows"][: besides[name]["count"]].view(as_bytes).tolist()
+                )
+                rows = rows[[row not in theirs for row in rows.view(as_bytes).tolist()]]
             document[name] = dump_rows(entity, rows)
         return document
 

@@ -40,6 +40,12 @@ def draw(stream: Any) -> Any:
     return mix(stream.key + stream.draws * GAMMA)
 
 
+@helper
+def skip(stream: Any, draws: int) -> None:
+    """As if that many had been drawn."""
+    stream.draws += np.uint64(draws)
+
+
 @kernel
 def roll(stream: Stream, sides: int) -> int:
     """A whole number from 0 to `sides` - 1, for `sides` up to 2**32."""

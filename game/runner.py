@@ -231,17 +231,17 @@ class Runner:
 
     # The world as a document of parts: for saves, and to log changes made from outside
 
-    def parts(self, snapshot: Snapshot | None = None, own: Own | None = None) -> Document:
+    def parts(self) -> Document:
         """Resources by name, then `table/id`, `compiled/id`, `components/id` and `system/name`."""
-        layout, state = self.game.layout, self.state
-        if snapshot is not None:
-            state, raw = allocate(self.game.state_type)
-            layout.restore(raw, snapshot)
-        parts = layout.dump(state)
+        return self._parts_of(self.state, self.own())
+
+    def _parts_of(self, state: Any, own: Own, besides: Any = None) -> Document:
+        layout = self.game.layout
+        parts = layout.dump(state, besides)
         for table in layout.tables:
             parts |= {f"{table}/{row.pop('id')}": row for row in parts.pop(table)}
         parts |= dump_extras(state)
-        components, memories = own or self.own()
+        components, memories = own
         parts |= {f"components/{entity}": items for entity, items in components.items()}
         return parts | {f"system/{name}": memory for name, memory in memories.items()}
 
@@ -283,7 +283,11 @@ class Runner:
         self.world._touched = False
         with located("the change to the world was undone"):
             self.game.check(self.state)
-        patch = Patch.between(self.parts(since.snapshot, since.own), self.parts(own=own))
+        before, raw = allocate(self.game.state_type)
+        self.game.layout.restore(raw, since.snapshot)
+        patch = Patch.between(
+            self._parts_of(before, since.own, self.state), self._parts_of(self.state, own, before)
+        )
         events = self.log.since(since.events)
         if patch.changed or patch.removed or events:
             self.changes.append(Edit(self.passes, self.words[STEP], patch, events))

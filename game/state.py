@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
+
 from highground.game.errors import unknown
 from highground.game.jit import helper, kernel
 from highground.game.records import Array, Record, array, bounded, stored_as
@@ -165,8 +167,11 @@ def create(state: State, table: Any) -> int:
 
 @helper
 def _remove_row(state: State, table: Any, row: int) -> None:
-    for later in range(row, table.count):
-        table.rows[later] = table.rows[later + 1]
+    size = table.rows.itemsize
+    raw = table.rows[row:].view(np.uint8)  # A copy of whole records takes seconds to compile.
+    after = raw[size:]
+    for index in range((table.count - row) * size):
+        raw[index] = after[index]
     table.count -= 1
     state.reshapes += 1
 

@@ -1,12 +1,9 @@
 """Shots, suppression and casualties."""
 
 import math
-from typing import Any
-
-import numpy as np
 
 from highground.game.jit import helper, kernel
-from highground.game.rng import uniform
+from highground.game.rng import skip, uniform
 from highground.game.state import NOBODY, destroy
 from highground.systems.callsigns import tag
 from highground.systems.patrol.components import TICKS_PER_S, Fate, Soldier, Squad, Weapon
@@ -52,11 +49,6 @@ def _list_targets(match: Match, side: int, targets: Targets) -> None:
 
 
 @helper
-def _pass_over(dice: Any, rolls: int) -> None:
-    dice.draws += np.uint64(rolls)
-
-
-@helper
 def _choose_target(match: Match, theatre: Theatre, soldier: Soldier, targets: Targets) -> int:
     """The row of a spotted enemy in range. Each is as far off as a roll makes him seem."""
     x, y, cell_m = soldier.position.column, soldier.position.row, theatre.land.cell_m
@@ -70,11 +62,11 @@ def _choose_target(match: Match, theatre: Theatre, soldier: Soldier, targets: Ta
         if distance_m > hopeful_m:  # No roll could make him the nearest, so his is only counted.
             passed += int(distance_m <= range_m)
             continue
-        _pass_over(match.dice, passed)
+        skip(match.dice, passed)
         seeming_m, passed = distance_m * (1 + uniform(match.dice)), 0
         if seeming_m < best_m:
             best, best_m, hopeful_m = targets.indices[place], seeming_m, min(seeming_m, range_m)
-    _pass_over(match.dice, passed)
+    skip(match.dice, passed)
     return best
 
 
