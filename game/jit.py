@@ -1,19 +1,17 @@
 """The one way in to numba: shared options, the disk cache, and calls through an address."""
 
-import contextlib
 import functools
-import hashlib
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-import platformdirs
 from numba.core import cgutils, types
 from numba.extending import intrinsic, overload
 
+from highground.game.cache import KernelCache
+from highground.game.cache_folder import COMPILED_PACKAGES
+from highground.game.cache_folder import cache_folder as cache_folder
 from highground.game.compiler import (
     HelperDispatcher,
     KernelDispatcher,
@@ -26,7 +24,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Kernel = Callable[..., Any]
 
 INTERPRETED: bool = bool(numba.config.DISABLE_JIT)
-_COMPILED_FOLDERS = ("game", "maps", "systems", "policies")
+_OURS = tuple(f"highground.{package}." for package in COMPILED_PACKAGES)
 # What each address stands for. Holding the function keeps its machine code alive.
 _by_address: dict[int, Kernel] = {}
 
@@ -38,38 +36,13 @@ def _interpreted(function: F) -> F:
 
 def _is_ours(function: Kernel) -> bool:
     """One made inside a function of ours wraps a user's code, and is treated as the user's."""
-    ours = tuple(f"highground.{folder}." for folder in _COMPILED_FOLDERS)
-    return function.__module__.startswith(ours) and "<locals>" not in function.__qualname__
+    return function.__module__.startswith(_OURS) and "<locals>" not in function.__qualname__
 
 
 # Stated, or a helper would inherit `fastmath` from a plugin that calls it.
 _OPTIONS = {"nopython": True, "fastmath": False, "error_model": "numpy"}
 # Ours never allocate, so they count no references.
 _OUR_OPTIONS = _OPTIONS | {"_nrt": False, "no_cfunc_wrapper": True}
-
-
-@functools.cache
-def cache_folder() -> Path:
-    """Where compiled code is kept. numba misses edits to a callee, so all sources name it."""
-    digest = hashlib.sha256(repr(numba.config.BOUNDSCHECK).encode())
-    root = Path(__file__).resolve().parent.parent
-    for folder in _COMPILED_FOLDERS:
-        for path in sorted((root / folder).rglob("*.py")):
-            digest.update(path.read_bytes())
-    home = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("highground")
-    return Path(home) / digest.hexdigest()[:16]
-
-
-def _enable_caching(dispatcher: Any) -> None:
-    with contextlib.suppress(OSError):
-        cache_folder().mkdir(parents=True, exist_ok=True)
-    if not os.access(cache_folder(), os.W_OK):
-        return  # numba would fall back on a folder where code goes stale: compile every time.
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
-    try:
-        dispatcher.enable_caching()
-    finally:
-        numba.config.CACHE_DIR = usual
 
 
 def kernel(function: F, *, nogil: bool = False) -> F:
@@ -85,7 +58,7 @@ def kernel(function: F, *, nogil: bool = False) -> F:
         return cast(F, KernelDispatcher(function, targetoptions=_OPTIONS | {"nogil": nogil}))
     options = _OUR_OPTIONS | {"nogil": nogil}
     dispatcher = OurDispatcher(function, targetoptions=options, pipeline_class=OurCompiler)
-    _enable_caching(dispatcher)
+    dispatcher._cache = KernelCache(function)
     return cast(F, dispatcher)
 
 

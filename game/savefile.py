@@ -1,8 +1,6 @@
 """The save file: one msgpack map, which opens with its format and closes with its checksum."""
 
 import hashlib
-import os
-import secrets
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,8 +9,9 @@ import msgspec
 from msgspec import Meta
 
 from highground.game.errors import InputError
+from highground.game.files import write_atomically as write_atomically
 from highground.game.history import Count, Edit, PolicySet, SystemAdded
-from highground.game.inputs import StrPath, convert, located, read_bytes
+from highground.game.inputs import StrPath, convert, read_bytes
 from highground.game.player import SavedPlayer
 
 FORMAT = "highground-save"
@@ -116,22 +115,3 @@ def _check_plain(document: dict[str, Any]) -> None:
 
 def read_save(path: StrPath) -> Save:
     return unpack(read_bytes(Path(path), MAX_SAVE_BYTES))
-
-
-def write_atomically(path: StrPath, data: bytes) -> None:
-    """Replace a file whole, or leave it alone."""
-    with located(path):
-        target = Path(path).resolve()
-        if target.exists() and not target.is_file():
-            raise InputError("this is not a file")
-        draft = target.with_name(f".highground-{secrets.token_hex(8)}.tmp")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)

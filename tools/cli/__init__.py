@@ -20,10 +20,10 @@ def run(arguments: Sequence[str]) -> None:
     """Carry out a command line, and raise SystemExit with its status."""
     from highground.game import HighgroundError
     from highground.tools.cli.app import app
-    from highground.tools.cli.output import announce_compiling, note, warnings_as_notes
+    from highground.tools.cli.output import log_as_notes, note, warnings_as_notes
 
     try:
-        with announce_compiling(), warnings_as_notes():
+        with log_as_notes(), warnings_as_notes():
             app(arguments, prog_name="highground")
     except HighgroundError as error:
         note(f"error: {error}")

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from highground.game import InputError, Setup
+from highground import game
+from highground.game import InputError
 from highground.game.inputs import Document, located, merged, parse_value
 
 _POLICY = "NAME or FILE.py:Class, then any ,key=value."
@@ -75,5 +76,5 @@ def given_keys(settings: list[str] | None, **given: Any) -> Document:
 
 def make_setup(
     scenario: str, settings: list[str] | None, systems: list[str] | None, **given: Any
-) -> Setup:
-    return Setup(scenario, **{"systems": systems or [], **given_keys(settings, **given)})
+) -> "game.Setup":
+    return game.Setup(scenario, **{"systems": systems or [], **given_keys(settings, **given)})

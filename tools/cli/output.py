@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import re
 import sys
 import warnings
@@ -9,7 +10,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import typer
-from numba.core import event
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -66,21 +66,18 @@ def warnings_as_notes() -> Iterator[None]:
         yield
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    said = False
-
-    def on_start(self, started: Any) -> None:
-        if not self.said and started.data["dispatcher"].py_func.__module__.startswith(
-            "highground."
-        ):
-            self.said = True
-            note("Compiling what this command needs. That happens once, and takes under a minute.")
-
-    def on_end(self, ended: Any) -> None:
-        pass
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
 
 
 @contextlib.contextmanager
-def announce_compiling() -> Iterator[None]:
-    with event.install_listener("numba:compile", _CompileNotice()):
+def log_as_notes() -> Iterator[None]:
+    """What the engine logs, such as that it is compiling."""
+    log, handler = logging.getLogger("highground"), _Notes()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
         yield
+    finally:
+        log.removeHandler(handler)

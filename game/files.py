@@ -1,0 +1,56 @@
+"""Writing a file so that a kill or a full disk leaves the old one whole."""
+
+import contextlib
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from highground.game.errors import InputError
+from highground.game.inputs import StrPath, located
+
+
+@contextlib.contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A draft, which takes the file's place if the block ends well and is on the disk."""
+    with located(path):
+        target = Path(os.path.realpath(path))
+        if os.path.lexists(target) and not target.is_file():
+            raise InputError("this is not a file")
+        mode = target.stat().st_mode & 0o777 if target.exists() else None
+        draft = target.with_name(f".highground-{secrets.token_hex(8)}.tmp")
+        try:
+            with _drafted(draft, 0o666 if mode is None else mode) as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if mode is not None:
+                draft.chmod(mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: StrPath, data: bytes) -> None:
+    """Replace a file whole, or leave it alone."""
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextlib.contextmanager
+def _drafted(draft: Path, mode: int) -> Iterator[BinaryIO]:
+    """Where the file system allows, it has no name until it is whole, so a kill leaves nothing."""
+    nameless = None
+    if sys.platform == "linux" and Path("/proc/self/fd").is_dir():
+        with contextlib.suppress(OSError):
+            nameless = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, mode)
+    if nameless is None:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+    else:
+        with os.fdopen(nameless, "wb") as file:
+            yield file
+            # Any descriptor makes this linkat(2), which follows the link in /proc.
+            os.link(f"/proc/self/fd/{nameless}", draft, src_dir_fd=nameless)
