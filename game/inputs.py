@@ -2,12 +2,12 @@
 
 import difflib
 import json
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import Enum
-from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,9 +18,14 @@ from highground.game.errors import InputError, unknown
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
 Document = dict[str, Any]
-StrPath = str | PathLike[str]
+StrPath = str | os.PathLike[str]
 
 MAX_TOML_BYTES = 4 << 20
+MAX_DEPTH = 32
+_MAX_BITS = 256
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+# tomllib's time grows with the square of the number of parts in a key.
+_ENDLESS_KEY = re.compile(rf"(?m)(?:^|[\[{{,])[ \t]*+(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{300}}")
 
 
 @contextmanager
@@ -55,11 +60,28 @@ def member_named(what: str, kind: type[E], name: object) -> E:
     return members[name]
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
-    """A file's bytes. One past `limit` is refused before it is read."""
+def typed_path(name: StrPath, folder: Path = Path()) -> Path:
+    """A path from `folder`, with `~` expanded. The system can be asked about it without error."""
+    path = folder / os.path.expanduser(name)  # noqa: PTH111 (Path's raises for an unknown user.)
+    with located(f"{name!s:.200}"):
+        try:
+            with suppress(FileNotFoundError, NotADirectoryError):
+                path.stat()
+        except ValueError:
+            raise InputError("no file can have this name") from None
+    return path
+
+
+def file_size(path: Path) -> int:
+    """A folder is refused, and so is a pipe or a device, whose reading might never end."""
     if path.exists() and not path.is_file():
         raise InputError("this is not a file")
-    if path.stat().st_size > limit:
+    return path.stat().st_size
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A file's bytes. One past `limit` is refused before it is read."""
+    if file_size(path) > limit:
         raise InputError(f"the file is larger than the limit of {limit >> 20} MiB")
     return path.read_bytes()
 
@@ -67,18 +89,51 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def read_toml(path: Path) -> Document:
     with located(path):
         try:
-            return tomllib.loads(read_bytes(path, MAX_TOML_BYTES).decode("utf-8-sig"))
+            return _parse_toml(read_bytes(path, MAX_TOML_BYTES).decode("utf-8-sig"))
         except UnicodeDecodeError:
             raise InputError("this is not UTF-8 text; save it as UTF-8") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+        except tomllib.TOMLDecodeError as error:
             raise InputError(f"this is not valid TOML: {error}") from None
+
+
+def _parse_toml(text: str) -> Document:
+    if _ENDLESS_KEY.search(text):
+        raise _too_deep()
+    try:
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        raise
+    except ValueError:
+        raise InputError("a number has too many digits") from None
+    except RecursionError:
+        raise _too_deep() from None
+    _check_extent(document, MAX_DEPTH)
+    return document
+
+
+def _check_extent(value: object, room: int) -> None:
+    """So that what reads it may recurse, and may print any number."""
+    if room < 0:
+        raise _too_deep()
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _check_extent(item, room - 1 - key.count("."))
+    elif isinstance(value, list):
+        for item in value:
+            _check_extent(item, room - 1)
+    elif isinstance(value, int) and value.bit_length() > _MAX_BITS:
+        raise InputError("a number has too many digits")
+
+
+def _too_deep() -> InputError:
+    return InputError(f"keys or lists are nested more than {MAX_DEPTH} deep")
 
 
 def find_file(what: str, name: StrPath, bundled: Mapping[str, Path], folder: Path = Path()) -> Path:
     """The file behind a bundled name, in any letter case, or a path relative to `folder`."""
     if isinstance(name, str) and name.lower() in bundled:
         return bundled[name.lower()]
-    path = folder / Path(name).expanduser()
+    path = typed_path(name, folder)
     if path.exists() or path.suffix or len(Path(name).parts) > 1:
         return path
     raise unknown(what, str(name), bundled)
@@ -95,7 +150,7 @@ def parse_value(text: str) -> Any:
     (0.5, [1, 2], 'b', ['imp', 'imp'])
     """
     try:
-        return tomllib.loads(f"value = {text}")["value"]
+        return _parse_toml(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError:
         words = re.fullmatch(r"\[([\w\s,]+)\]", text)
         return [parse_value(word.strip()) for word in words[1].split(",")] if words else text
@@ -108,14 +163,16 @@ def toml_key(key: str) -> str:
 def toml_value(value: object) -> str:
     """A value as TOML writes it on one line.
 
-    >>> print(toml_value({"jump": True, "weapons": ["blade"]}))
-    { jump = true, weapons = ["blade"] }
+    >>> print(toml_value({"jump": True, "weapons": ["blade"], "nodata": float("nan")}))
+    { jump = true, weapons = ["blade"], nodata = nan }
     """
     if isinstance(value, Mapping):
         pairs = (f"{toml_key(key)} = {toml_value(item)}" for key, item in value.items())
         return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(toml_value, value))}]"
+    if isinstance(value, float):
+        return repr(float(value))  # JSON has other words for nan and inf.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
@@ -128,6 +185,8 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Document:
     result = dict(base)
     for dotted, value in changes.items():
         key, _, rest = str(dotted).partition(".")
+        if rest.count(".") >= MAX_DEPTH:
+            raise _too_deep()
         if rest:
             value = {rest: value}
         if isinstance(value, Mapping):
@@ -141,6 +200,8 @@ def convert(data: object, kind: type[T]) -> T:
     """Check plain data against a msgspec type, and suggest the nearest name for an unknown key."""
     try:
         return msgspec.convert(data, kind)
+    except UnicodeEncodeError as error:
+        raise InputError(f"{error.object!a:.60} is not UTF-8 text") from None
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at ")
         if key := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):

@@ -84,8 +84,12 @@ def unpack(data: bytes) -> Save:
     if version != FORMAT_VERSION:
         raise InputError(f"no Highground has written saves of format version {version!r}")
     try:
+        # This pass builds nothing. msgpack makes room for a list on the word of its header.
+        msgspec.msgpack.decode(data, type=msgspec.Raw)
         document = msgpack.unpackb(data)
-    except ValueError as error:
+    except RecursionError:
+        raise InputError("the save is nested too deeply") from None
+    except (ValueError, msgspec.DecodeError) as error:
         raise InputError(f"the save is not valid msgpack: {error}") from None
     if not isinstance(document, dict):
         raise InputError("this is not a Highground save")

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from highground.game.errors import InputError, unknown
-from highground.game.inputs import StrPath, located
+from highground.game.inputs import StrPath, file_size, located, typed_path
 from highground.maps.terrain import Terrain, check_cell_size
 from highground.maps.terrain_raster import DRIVERS, read_raster
 from highground.maps.terrain_text import read_moving_ai
@@ -49,14 +49,12 @@ def load_terrain(
         return generate_valley(seed)
     if isinstance(source, str) and "://" in source:
         raise InputError(f"{source}: only local files are read; download it first")
-    path = folder / Path(source).expanduser()
+    path = typed_path(source, folder)
     suffix = path.suffix.lower()
     if not (suffix or path.exists() or len(Path(source).parts) > 1):
         raise unknown("terrain", str(source), ["valley"])
     with located(path):
-        size = path.stat().st_size
-        if not path.is_file():
-            raise InputError("this is not a file")
+        size = file_size(path)
         if suffix not in TERRAIN_SUFFIXES:
             raise InputError(f"a terrain file's name ends in one of {' '.join(TERRAIN_SUFFIXES)}")
         if not size:

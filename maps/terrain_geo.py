@@ -34,6 +34,8 @@ def gdal(failure: str) -> Iterator[Any]:
             yield rasterio
     except (errors.RasterioError, errors.CRSError, rasterio._err.CPLE_BaseError) as error:
         raise InputError(f"{failure}: {error.__cause__ or error}") from None
+    except UnicodeError:
+        raise InputError(f"{failure}: a name or a coordinate system is not UTF-8 text") from None
 
 
 class Georeference(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -2,6 +2,10 @@
 
 import re
 import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from highground.game.errors import InputError
+from highground.game.inputs import StrPath
 from highground.maps.terrain import Heights, Terrain
 from highground.maps.terrain_geo import gdal, import_rasterio
 from highground.maps.terrain_grid import Placing, parse_crs, place, unit_m
@@ -31,6 +36,8 @@ MAX_SOURCE_SIDE = 131_072
 USUAL_VOIDS = (-99999.0, -32768.0, -32767.0, -9999.0, 32767.0, 65535.0)
 LOWEST_LAND_M, HIGHEST_LAND_M = -500.0, 9000.0
 _HUGE = 1e30
+_LARGEST_TILE_BYTES = 2 * 7201**2
+_SPARE_BLOCK_CELLS = 4096**2
 _FOOT_M, _SURVEY_FOOT_M = 0.3048, 1200 / 3937
 _STRIP_CELLS, _LARGEST_BLOCK = 1 << 19, 64
 _GDAL_CACHE_BYTES, _WARP_MB = 32 << 20, 16
@@ -55,9 +62,12 @@ def read_raster(
 ) -> Terrain:
     driver, expected = DRIVERS[path.suffix.lower()]
     options = {"driver": driver} | ({"DATATYPE": "Float64"} if driver == "AAIGrid" else {})
-    with gdal(f"this cannot be read as {expected}") as rasterio, warnings.catch_warnings():
-        warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
-        with rasterio.open(path.absolute(), **options) as file:
+    with (
+        gdal(f"this cannot be read as {expected}") as rasterio,
+        warnings.catch_warnings(action="ignore", category=rasterio.errors.NotGeoreferencedWarning),
+        _unzipped(path) if path.suffix.lower() == ".zip" else nullcontext(path.absolute()) as name,
+    ):
+        with rasterio.open(name, **options) as file:
             _check_bands(file)
             system, transform = file.crs if crs is None else parse_crs(crs), file.transform
             _check_scales(file, cell_m, crs, z_scale)
@@ -72,7 +82,7 @@ def read_raster(
             GDAL_PAM_ENABLED=False,
             GDAL_CACHEMAX=_GDAL_CACHE_BYTES,
         )
-        with alone, rasterio.open(path.absolute(), **options) as file:
+        with alone, rasterio.open(name, **options) as file:
             south_up = transform.e > 0 and not (placing.warped or transform.is_identity)
             heights = np.empty((file.height // down, file.width // across), np.float32)
             _read_heights(file, encoding, across, down, heights[::-1] if south_up else heights)
@@ -89,6 +99,29 @@ def read_raster(
     )
 
 
+@contextmanager
+def _unzipped(path: Path) -> Iterator[str]:
+    """A name for the tile in an archive. GDAL's own unzipping can crash on a damaged one."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            tiles = [item for item in archive.infolist() if item.filename.lower().endswith(".hgt")]
+            tiles = [item for item in tiles if _corner(item.filename) == _corner(path)]
+            if not tiles or tiles[0].file_size > _LARGEST_TILE_BYTES:
+                raise InputError(f"this cannot be read as {_SRTM[1]}")
+            if tiles[0].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError("its kind of compression is not read; unzip it first")
+            with archive.open(tiles[0]) as tile:
+                data = tile.read(tiles[0].file_size)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+        raise InputError(f"the archive is damaged: {error}") from None
+    with import_rasterio().MemoryFile(data, filename=f"{_corner(path)}.hgt") as memory:
+        yield memory.name
+
+
+def _corner(name: StrPath) -> str:
+    return Path(name).name[:7].upper()
+
+
 def _check_bands(file: Any) -> None:
     kinds = [kind.name for kind in file.colorinterp if kind.name != "alpha"]
     if {"red", "palette"} & set(kinds) or not kinds or file.dtypes[0].startswith("complex"):
@@ -97,6 +130,14 @@ def _check_bands(file: Any) -> None:
         raise InputError(
             f"the raster is {file.width}x{file.height}, too large even for cell_m (--cell-m) to "
             f"resample; crop it to {MAX_SOURCE_SIDE} cells a side"
+        )
+    # GDAL makes room for a whole block, with every band that is woven into it.
+    rows, columns = file.block_shapes[0]
+    bands = file.count if file.profile.get("interleave") == "pixel" else 1
+    if rows * columns * bands > 4 * file.width * file.height + _SPARE_BLOCK_CELLS:
+        raise InputError(
+            f"it is stored in blocks of {columns}x{rows}x{bands} values, far more than its "
+            f"{file.width}x{file.height} cells need; export the heights alone, in smaller tiles"
         )
 
 

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from highground.game.errors import InputError
-from highground.game.inputs import Document, located, read_bytes
+from highground.game.inputs import Document, located, read_bytes, typed_path
 
 MAX_BYTES = 16 << 20
 MAX_ELEMENTS = 500_000
@@ -141,7 +141,7 @@ class Neighbours:
         """One that is missing costs only what it would have said, so that is a warning."""
         if not name:
             return None
-        path = self._path.parent / name.replace("\\", "/")
+        path = typed_path(self._path.parent / name.replace("\\", "/"))
         if (path, kind) not in self._read:
             with located(path):
                 self._read[path, kind] = self._load(path, kind)

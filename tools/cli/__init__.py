@@ -28,3 +28,9 @@ def run(arguments: Sequence[str]) -> None:
     except HighgroundError as error:
         note(f"error: {error}")
         sys.exit(2)
+    except OSError as error:  # Such as a full disk under standard output.
+        note(f"error: {f'{error.filename}: ' * bool(error.filename)}{error.strerror or error}")
+        sys.exit(2)
+    except MemoryError:
+        note("error: there is not enough memory for this")
+        sys.exit(2)
