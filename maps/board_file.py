@@ -92,14 +92,11 @@ def parse_board(document: object, name: str = "Board") -> Board:
 def board_document(board: Board) -> Document:
     """The keys of the board's file, which `parse_board` reads back."""
 
-    def text(grid: Any, show: Callable[[int], str]) -> str:
-        return "".join(" ".join(map(show, row)) + "\n" for row in grid.tolist())
-
     return {
         "name": board.name,
         "layout": board.layout,
-        "levels": text(board.levels, str),
-        "terrain": text(board.terrain, SYMBOLS.__getitem__),
+        "levels": _grid_text(board.levels, str),
+        "terrain": _grid_text(board.terrain, SYMBOLS.__getitem__),
         "zones": [list(centre) for centre in board.zones],
         "spawns": {side: [list(place) for place in hexes] for side, hexes in board.spawns.items()},
     }
@@ -107,23 +104,24 @@ def board_document(board: Board) -> Document:
 
 def board_text(board: Board) -> str:
     """The board's file, with its rows set out as the hexes lie."""
-    document = board_document(board)
-
-    def grid(text: str) -> str:
-        rows = [line.split() for line in text.splitlines()]
-        width = max(len(word) for row in rows for word in row)
-        shoved = {"odd-r": 1, "even-r": 0}.get(board.layout)
-        lines = (
-            " " * (number % 2 == shoved) + " ".join(word.rjust(width) for word in row) + "\n"
-            for number, row in enumerate(rows)
-        )
-        return f'"""\n{"".join(lines)}"""'
-
+    width = max(len(str(level)) for level in (board.levels.min(), board.levels.max()))
+    shoved = {"odd-r": 1, "even-r": 0}.get(board.layout)
+    levels = _grid_text(board.levels, lambda level: f"{level:{width}}", shoved)
+    terrain = _grid_text(board.terrain, SYMBOLS.__getitem__, shoved)
     return (
         f"name = {toml_value(board.name)}\nlayout = {toml_value(board.layout)}\n"
-        f"levels = {grid(document['levels'])}\nterrain = {grid(document['terrain'])}\n"
-        f"zones = {document['zones']}\n\n[spawns]\n"
-        + "".join(f"{side} = {hexes}\n" for side, hexes in document["spawns"].items())
+        f'levels = """\n{levels}"""\nterrain = """\n{terrain}"""\n'
+        f"zones = {toml_value(board.zones)}\n\n[spawns]\n"
+        + "".join(f"{side} = {toml_value(hexes)}\n" for side, hexes in board.spawns.items())
+    )
+
+
+def _grid_text(grid: Any, show: Callable[[int], str], shoved: int | None = None) -> str:
+    """Rows whose number leaves `shoved` when halved are set in by a space."""
+    words = {value: show(value) for value in range(grid.min(), grid.max() + 1)}
+    return "".join(
+        " " * (number % 2 == shoved) + " ".join(map(words.__getitem__, row)) + "\n"
+        for number, row in enumerate(grid.tolist())
     )
 
 
@@ -151,13 +149,12 @@ def _parse_grid(what: str, text: str, parse: Callable[[str], int]) -> list[list[
             raise InputError(
                 f"{what} is ragged: row {row} has {len(words)} cells, and others have {width}"
             )
-        for column, word in enumerate(words):
-            if word not in values:
-                try:
-                    values[word] = parse(word)
-                except InputError as expected:
-                    raise InputError(
-                        f"{what} at {column, row} is {word[:20]!r}; expected {expected}, "
-                        "with white space between cells"
-                    ) from None
-    return [[values[word] for word in words] for words in rows]
+        for word in sorted(set(words) - values.keys(), key=words.index):
+            try:
+                values[word] = parse(word)
+            except InputError as expected:
+                raise InputError(
+                    f"{what} at {words.index(word), row} is {word[:20]!r}; expected {expected}, "
+                    "with white space between cells"
+                ) from None
+    return [list(map(values.__getitem__, words)) for words in rows]

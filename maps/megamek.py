@@ -1,5 +1,7 @@
 """MegaMek's `.board`: `size W H`, then `hex LABEL LEVEL "name:value[:exits];..." "theme"`."""
 
+import functools
+import io
 import re
 import warnings
 from collections import Counter
@@ -14,8 +16,7 @@ from highground.maps.legend import Legend, Meaning, parse_level, tally
 
 MAX_BYTES = 16 << 20
 
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
-_HEX = re.compile(r'\S+\s+(\S+)\s+(?:"([^"]*)"|([^"\s]+))(?:\s.*)?')
+_HEX = re.compile(r'(\S+)\s+(?:"([^"]*)"|([^"\s]+))(?:\s.*)?')
 _FEATURE = re.compile(r"(\w+)\s*:\s*(-?[0-9]{1,9})(?:\s*:\s*-?[0-9]+)?")
 _SAME = {
     "woods": Ground.FOREST,
@@ -40,15 +41,15 @@ def read_megamek(path: Path, legend: Legend) -> Board:
     width, height, hexes = _parse(text)
     uses = Counter(features for _, _, features in hexes)
     unmodelled: Counter[str] = Counter()
-    meanings: dict[str, tuple[Ground, int]] = {}
+    meanings: dict[str, tuple[int, int]] = {}
     for line, _, features in hexes:
         if features not in meanings:
             with located(f"line {line}"):
                 ground, rise, lost = _interpret(_features(features), legend)
-            meanings[features] = ground, rise
+            meanings[features] = int(ground), rise
             unmodelled.update(dict.fromkeys(lost, uses[features]))
-    terrain, rises = np.array([meanings[features] for _, _, features in hexes]).T
-    levels = rises + [level for _, level, _ in hexes]
+    terrain = np.array([meanings[features][0] for _, _, features in hexes])
+    levels = np.array([level + meanings[features][1] for _, level, features in hexes])
     board = Board(
         levels.reshape(height, width),
         terrain.reshape(height, width),
@@ -70,26 +71,24 @@ def _parse(text: str) -> tuple[int, int, list[tuple[int, int, str]]]:
     """The size, and each hex's line number, level and features."""
     width = height = 0
     hexes: list[tuple[int, int, str]] = []
-    number = 0
+    number, parse_hex = 0, functools.cache(_hex)
     try:
-        for number, line in enumerate(_LINE.finditer(text), 1):
-            keyword, *rest = line[1].strip().lower().split(None, 1) or [""]
-            if keyword == "end":
-                break
-            if keyword == "size":
-                if width:
-                    raise InputError("the size is given twice")
-                width, height = _size("".join(rest))
-            elif keyword == "hex":
+        for number, line in enumerate(io.StringIO(text.lower(), newline=None), 1):
+            words = line.split(None, 2)
+            if words[:1] == ["hex"]:
                 if len(hexes) == width * height:
                     raise InputError(
                         f"there are more hexes than the {width}x{height} of the size"
                         if width
                         else "a hex comes before `size WIDTH HEIGHT`"
                     )
-                if not (found := _HEX.fullmatch("".join(rest))):
-                    raise InputError('expected: hex LABEL LEVEL "name:value;..." "theme"')
-                hexes.append((number, parse_level(found[1]), found[2] or found[3] or ""))
+                hexes.append((number, *parse_hex("".join(words[2:]))))
+            elif words[:1] == ["size"]:
+                if width:
+                    raise InputError("the size is given twice")
+                width, height = _size(" ".join(words[1:]).strip())
+            elif words[:1] == ["end"]:
+                break
     except InputError as error:
         raise InputError(f"line {number}: {error}") from None
     if not width:
@@ -99,6 +98,13 @@ def _parse(text: str) -> tuple[int, int, list[tuple[int, int, str]]]:
             f"a {width}x{height} board has {width * height} hexes, but the file lists {len(hexes)}"
         )
     return width, height, hexes
+
+
+def _hex(text: str) -> tuple[int, str]:
+    """The level and the features, from what follows the label."""
+    if not (found := _HEX.fullmatch(text.strip())):
+        raise InputError('expected: hex LABEL LEVEL "name:value;..." "theme"')
+    return parse_level(found[1]), found[2] or found[3] or ""
 
 
 def _size(text: str) -> tuple[int, int]:

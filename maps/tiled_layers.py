@@ -19,7 +19,7 @@ _USUAL_CHUNK = 16 * 16  # A smaller one costs as much to read.
 
 
 class Patch(NamedTuple):
-    """The painted hexes of one chunk, in Tiled's coordinates."""
+    """The painted hexes of one layer, in Tiled's coordinates."""
 
     layer: Layer
     columns: NDArray[np.int64]
@@ -36,17 +36,16 @@ def flattened(layers: list[Layer], x: float = 0, y: float = 0) -> Iterator[Layer
 
 
 def patches(file: Map, layers: list[Layer]) -> list[Patch]:
-    chunks = [(layer, chunk) for layer in layers for chunk in _chunks(file, layer)]
-    if sum(max(chunk.width * chunk.height, _USUAL_CHUNK) for _, chunk in chunks) > MAX_TILES:
+    chunked = [(layer, chunks) for layer in layers if (chunks := _chunks(file, layer))]
+    sizes = (chunk.width * chunk.height for _, chunks in chunked for chunk in chunks)
+    if sum(max(size, _USUAL_CHUNK) for size in sizes) > MAX_TILES:
         raise InputError(f"its layers hold more than the limit of {MAX_TILES:,} tiles")
     found = []
-    for layer, chunk in chunks:
+    for layer, chunks in chunked:
         with located(f"layer {layer.name!r:.60}"):
-            check_size(chunk.width, chunk.height)
-            tiles = _decode(layer, chunk).reshape(chunk.height, chunk.width) & TILE_BITS
-        rows, columns = np.nonzero(tiles)
-        if len(rows):
-            found.append(Patch(layer, columns + chunk.x, rows + chunk.y, tiles[rows, columns]))
+            patch = Patch(layer, *np.hstack([_painted(layer, chunk) for chunk in chunks]))
+        if len(patch.tiles):
+            found.append(patch)
     if not found:
         raise InputError("the map is empty: no layer has a tile on it")
     return found
@@ -71,6 +70,14 @@ def _chunks(file: Map, layer: Layer) -> list[Chunk]:
         raise InputError(f"layer {layer.name!r:.60} has chunks, but the map is not infinite")
     check_size(file.width, file.height)
     return [] if layer.data is None else [Chunk(0, 0, file.width, file.height, layer.data)]
+
+
+def _painted(layer: Layer, chunk: Chunk) -> NDArray[np.int64]:
+    """The columns, the rows and the tiles."""
+    check_size(chunk.width, chunk.height)
+    tiles = _decode(layer, chunk).reshape(chunk.height, chunk.width) & TILE_BITS
+    rows, columns = np.nonzero(tiles)
+    return np.array([columns + chunk.x, rows + chunk.y, tiles[rows, columns]], np.int64)
 
 
 def _decode(layer: Layer, chunk: Chunk) -> NDArray[np.uint32]:
