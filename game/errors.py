@@ -29,3 +29,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     else:
         hint = f"choose from {', '.join(names)}" if names else "there are none to choose from"
     return InputError(f"unknown {what} {name!r}; {hint}")
+
+
+def not_text(error: UnicodeEncodeError) -> InputError:
+    """For a file's name or an argument in another encoding, which Python holds as surrogates."""
+    return InputError(f"{error.object!a:.80} is not UTF-8 text")

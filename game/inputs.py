@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from highground.game.errors import InputError, unknown
+from highground.game.errors import InputError, not_text, unknown
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
@@ -201,7 +201,7 @@ def convert(data: object, kind: type[T]) -> T:
     try:
         return msgspec.convert(data, kind)
     except UnicodeEncodeError as error:
-        raise InputError(f"{error.object!a:.60} is not UTF-8 text") from None
+        raise not_text(error) from None
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at ")
         if key := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):

@@ -8,7 +8,7 @@ import msgpack
 import msgspec
 from msgspec import Meta
 
-from highground.game.errors import InputError
+from highground.game.errors import InputError, not_text
 from highground.game.files import write_atomically as write_atomically
 from highground.game.history import Count, Edit, PolicySet, SystemAdded
 from highground.game.inputs import StrPath, convert, read_bytes
@@ -48,7 +48,10 @@ def seal(document: dict[str, Any]) -> bytes:
 
 def pack(save: Save) -> bytes:
     fields = msgspec.to_builtins(save, builtin_types=(bytes,))
-    data = seal({"format": FORMAT, "version": FORMAT_VERSION, **fields})
+    try:
+        data = seal({"format": FORMAT, "version": FORMAT_VERSION, **fields})
+    except UnicodeEncodeError as error:
+        raise not_text(error) from None
     _check_size(data)
     return data
 

@@ -10,7 +10,7 @@ from xml.parsers import expat
 import msgspec
 from msgspec import Meta, Struct
 
-from highground.game.errors import InputError
+from highground.game.errors import InputError, not_text
 from highground.game.inputs import Document, located, read_bytes, typed_path
 
 MAX_BYTES = 16 << 20
@@ -126,6 +126,8 @@ def read_file(path: Path, kind: type[T]) -> T:
         return msgspec.convert(document, kind, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"this is not a valid Tiled {wanted}: {error}") from None
+    except UnicodeEncodeError as error:
+        raise not_text(error) from None
     except RecursionError:
         raise InputError("it is nested too deeply") from None
 

@@ -18,19 +18,8 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> None:
     """Carry out a command line, and raise SystemExit with its status."""
-    from highground.game import HighgroundError
     from highground.tools.cli.app import app
-    from highground.tools.cli.output import log_as_notes, note, warnings_as_notes
+    from highground.tools.cli.output import errors_as_notes, log_as_notes, warnings_as_notes
 
-    try:
-        with log_as_notes(), warnings_as_notes():
-            app(arguments, prog_name="highground")
-    except HighgroundError as error:
-        note(f"error: {error}")
-        sys.exit(2)
-    except OSError as error:  # Such as a full disk under standard output.
-        note(f"error: {f'{error.filename}: ' * bool(error.filename)}{error.strerror or error}")
-        sys.exit(2)
-    except MemoryError:
-        note("error: there is not enough memory for this")
-        sys.exit(2)
+    with errors_as_notes(), log_as_notes(), warnings_as_notes():
+        app(arguments, prog_name="highground")

@@ -11,6 +11,8 @@ from typing import Any
 
 import typer
 
+from highground.game.errors import HighgroundError, not_text
+
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -64,6 +66,24 @@ def warnings_as_notes() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.showwarning = show
         yield
+
+
+@contextlib.contextmanager
+def errors_as_notes() -> Iterator[None]:
+    """What the user can mend ends the command with a message and status 2."""
+    try:
+        yield
+        return
+    except HighgroundError as error:
+        cause = str(error)
+    except OSError as error:  # Such as a full disk under standard output.
+        cause = f"{error.filename}: " * bool(error.filename) + str(error.strerror or error)
+    except UnicodeEncodeError as error:
+        cause = str(not_text(error))
+    except MemoryError:
+        cause = "there is not enough memory for this"
+    note(f"error: {cause}")
+    sys.exit(2)
 
 
 class _Notes(logging.Handler):
