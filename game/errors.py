@@ -31,6 +31,12 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"unknown {what} {name!r}; {hint}")
 
 
+def missing_extra(extra: str, what: str) -> InputError:
+    return InputError(
+        f"{what} needs the {extra} extra: run pip install '.[{extra}]' in a clone of Highground"
+    )
+
+
 def not_text(error: UnicodeEncodeError) -> InputError:
     """For a file's name or an argument in another encoding, which Python holds as surrogates."""
     return InputError(f"{error.object!a:.80} is not UTF-8 text")

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from highground.game.errors import InputError
+from highground.game.errors import InputError, missing_extra
 
 Point = tuple[float, float]
 
@@ -18,9 +18,7 @@ def import_rasterio() -> Any:
         rasterio = import_module("rasterio")
         import_module("rasterio.warp")
     except ImportError:
-        raise InputError(
-            "this needs the geo extra: run pip install '.[geo]' in a clone of Highground"
-        ) from None
+        raise missing_extra("geo", "this") from None
     return rasterio
 
 

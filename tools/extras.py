@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from highground.game import InputError
+from highground.game.errors import missing_extra
 
 
 @contextmanager
@@ -11,6 +11,4 @@ def needing(extra: str, what: str) -> Iterator[None]:
     try:
         yield
     except ImportError:
-        raise InputError(
-            f"{what} needs the {extra} extra: run pip install '.[{extra}]' in a clone of Highground"
-        ) from None
+        raise missing_extra(extra, what) from None
