@@ -29,3 +29,13 @@ def test_it_is_the_same_on_any_cpu_with_bounds_checked_and_with_no_compiler(
     command = [sys.executable, "-m", "highground.tools.cli", "bench", "--signature", *flags]
     printed = subprocess.check_output(command, env=os.environ | {variable: value}, text=True)
     assert printed.strip() == expected
+
+
+def test_a_short_soak_passes_with_bounds_checked():
+    """It is here to share what the test above compiles."""
+    command = [sys.executable, "-m", "highground.tools.soak", "--matches", "6000", "--patrols", "3"]
+    printed = subprocess.check_output(
+        command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, text=True
+    )
+    assert "skirmishes: 6,000 matches" in printed
+    assert "patrols: 3 matches" in printed
