@@ -35,7 +35,7 @@ def total(number):
     return twice(number) + BONUS
 
 @kernel
-def field(record):
+def field(record, context, seat):
     return record.x
 """,
     "highground/tools/gadget.py": """
@@ -141,7 +141,7 @@ def test_processes_and_threads_that_fill_it_at_once_each_keep_their_own_code(ins
     fill = """
 from concurrent.futures import ThreadPoolExecutor
 print(flush=True), input()
-print(field(%s), *ThreadPoolExecutor(2).map(total, [1, 0.25]))
+print(field(%s, 0, 0), *ThreadPoolExecutor(2).map(total, [1, 0.25]))
 """
     fillers = [install.start(records + fill % name) for name in ("one", "other")]
     for filler in fillers:
@@ -149,9 +149,14 @@ print(field(%s), *ThreadPoolExecutor(2).map(total, [1, 0.25]))
     for filler in fillers:
         print(file=filler.stdin, flush=True)
     assert [item.communicate()[0] for item in fillers] == ["5 102 100.5\n", "6 102 100.5\n"]
-    both = "print(field(one), field(other), total(1), total(0.25), "
-    both += "len(field.stats.cache_hits), len(total.stats.cache_hits))"
-    assert (install.run(records + both), len(install.files)) == ("5 6 102 100.5 2 2", 4)
+    use = """
+from highground.game.jit import address_of, call_policy, kernel
+call = kernel(lambda address, record: call_policy(address, record, 0, 0))
+print(field(one, 0, 0), field(other, 0, 0), total(1), total(0.25))
+print(*(call(address_of(field, record, 0, 0), record) for record in (one, other)))
+print(len(field.stats.cache_hits), len(total.stats.cache_hits))
+"""
+    assert install.run(records + use).splitlines() == ["5 6 102 100.5", "5 6", "2 2"]
 
 
 def test_a_kill_a_full_disk_or_a_damaged_file_costs_only_a_compile(install):

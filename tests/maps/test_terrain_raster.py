@@ -193,6 +193,25 @@ def test_an_srtm_tile_reads_alike_zipped_or_not(tmp_path):
     np.testing.assert_array_equal(zipped.heights, terrain.heights)
 
 
+def test_damage_to_a_zipped_tile_is_harmless_or_refused(tmp_path):
+    path = tmp_path / "N42E001.hgt.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(path.stem, np.full((1201, 1201), 300, ">i2").tobytes())
+    data = path.read_bytes()
+    path.write_bytes(data[:8] + b"\xff\xff" + data[10:])  # A spare copy of the kind of compression.
+    assert load_terrain(path, cell_m=2000).max_m == 300
+    path.write_bytes(data[:999] + b"\x07" + data[1000:])
+    with pytest.raises(InputError, match="the archive is damaged"):
+        load_terrain(path, cell_m=2000)
+
+
+def test_a_prj_file_that_is_not_utf_8_is_refused(tmp_path):
+    wkt = 'GEOGCS["Réseau",DATUM["D",SPHEROID["S",6378137,298]],PRIMEM["G",0],UNIT["D",0.0174]]'
+    (tmp_path / "a.prj").write_text(wkt, "latin-1")
+    with pytest.raises(InputError, match="not UTF-8"):
+        load_terrain(grid(tmp_path, GRID))
+
+
 @pytest.mark.parametrize(
     "text",
     [
