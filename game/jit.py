@@ -11,7 +11,6 @@ from numba.extending import intrinsic, overload
 
 from highground.game.cache import KernelCache
 from highground.game.cache_folder import COMPILED_PACKAGES
-from highground.game.cache_folder import cache_folder as cache_folder
 from highground.game.compiler import (
     HelperDispatcher,
     KernelDispatcher,

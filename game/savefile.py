@@ -9,7 +9,6 @@ import msgspec
 from msgspec import Meta
 
 from highground.game.errors import InputError, not_text
-from highground.game.files import write_atomically as write_atomically
 from highground.game.history import Count, Edit, PolicySet, SystemAdded
 from highground.game.inputs import StrPath, convert, read_bytes
 from highground.game.player import SavedPlayer
