@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from highground.game.errors import InputError
-from highground.game.inputs import StrPath, located
+from highground.game.inputs import StrPath, located, typed_path
 
 Files = Mapping[str, StrPath | None]
 
 
 def check_outputs(outputs: Files, inputs: Files) -> None:
     """Each file is under the words that name it in an error, such as "--out" or "the map"."""
-    taken = {name: Path(path).expanduser() for name, path in inputs.items() if path}
+    taken = {name: typed_path(path) for name, path in inputs.items() if path}
     for name, path in ((name, Path(path)) for name, path in outputs.items() if path):
         with located(f"{name} {path}"):
             for other, theirs in taken.items():
