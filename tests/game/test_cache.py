@@ -200,9 +200,9 @@ def test_what_belongs_to_another_user_or_is_open_to_a_group_is_not_private(
 
 def read_only(folder):
     mount = 'mount --bind "$0" "$0" && mount -o remount,bind,ro "$0" && cd "$PWD" && exec "$@"'
-    under = ["unshare", "--map-root-user", "--mount", "sh", "-c", mount, folder]
+    under = ["unshare", "--mount", "sh", "-c", mount, folder]
     if not shutil.which("unshare") or subprocess.run([*under, "true"]).returncode:
-        pytest.skip("needs a mount namespace")
+        pytest.skip("needs the right to make a mount namespace")
     return under
 
 
