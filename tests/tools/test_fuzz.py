@@ -5,6 +5,7 @@ import faulthandler
 import os
 import random
 import sys
+import warnings
 from pathlib import Path
 
 import mutations
@@ -15,6 +16,8 @@ from highground.tools.cli import run
 pytest.importorskip("rasterio", reason="needs the geo extra")
 import specimens
 
+pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+
 TRIES = int(os.environ.get("HIGHGROUND_FUZZ", "12"))
 HUNG_S = 300
 
@@ -22,7 +25,8 @@ HUNG_S = 300
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     with contextlib.chdir(tmp_path_factory.mktemp("specimens")):
-        specimens.write_all()
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            specimens.write_all()
         yield
 
 
