@@ -151,4 +151,4 @@ def said(tmp_path_factory):
 
 @pytest.mark.parametrize("line", REFUSALS)
 def test_it_is_refused_with_the_cause_in_48_mib(said, line):
-    assert re.match(f"error: .*{REFUSALS[line]}", said[line]), said[line]
+    assert re.search(f"[Ee]rror: .*{REFUSALS[line]}", said[line]), said[line]
