@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from highground.game.errors import HighgroundError, InputError, PluginError
+from highground.game.files import write_atomically
 from highground.game.history import Change, PolicySet
 from highground.game.inputs import Document, StrPath, located
 from highground.game.player import Player, PolicyLike
@@ -13,7 +14,7 @@ from highground.game.policy import Policy
 from highground.game.restore import capture, clone_runner, restore
 from highground.game.result import Result
 from highground.game.runner import COUNT, REASON, SIDE, STEP, Checkpoint, Runner
-from highground.game.savefile import Save, pack, read_save, unpack, write_atomically
+from highground.game.savefile import Save, pack, read_save, unpack
 from highground.game.schedule import System
 from highground.game.setup import Setup
 from highground.game.state import SEAT_SLOTS, SIDES, side_number

@@ -7,8 +7,8 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from highground.game.errors import InputError
+from highground.game.files import write_atomically
 from highground.game.inputs import StrPath
-from highground.game.savefile import write_atomically
 
 
 def new_figure(width_in: float, height_in: float, title: str) -> Figure:

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from highground.game.errors import InputError, unknown
+from highground.game.files import write_atomically
 from highground.game.inputs import Document
-from highground.game.savefile import write_atomically
 from highground.game.state import SIDES
 from highground.maps import Board, bundled_boards, is_terrain, load_board
 from highground.maps.board import TERRAIN_NAMES

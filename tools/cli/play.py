@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from highground.game import InputError, Session
-from highground.game.savefile import write_atomically
+from highground.game.files import write_atomically
 from highground.game.setup import DEFAULT_SCENARIO
 from highground.tools.cli import options, terrain
 from highground.tools.cli.output import note, say, say_json, users_code

@@ -12,8 +12,8 @@ from typing import Annotated, TypedDict
 from typer import Argument, Option
 
 from highground.game import InputError
+from highground.game.files import write_atomically
 from highground.game.inputs import Document, located
-from highground.game.savefile import write_atomically
 from highground.maps import Terrain, generate_valley, load_terrain, terrain_geotiff
 from highground.tools.cli import options
 from highground.tools.cli.output import say, say_json

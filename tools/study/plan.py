@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from highground.game.jit import cache_folder
+from highground.game.cache_folder import BUILD
 
 Compared = Literal["policy", "roster"]
 
@@ -73,7 +73,7 @@ class Plan(Struct, frozen=True):
 
 def engine_digest() -> str:
     """A hash of the sources of the engine, its rules and its policies."""
-    return cache_folder().name
+    return BUILD
 
 
 _ASPECTS: dict[str, Callable[[Plan], object]] = {

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from highground.game import InputError, Session
+from highground.game.files import write_atomically
 from highground.game.inputs import Document, StrPath
-from highground.game.savefile import write_atomically
 from highground.tools.study import export
 from highground.tools.study.ledger import Ledger
 from highground.tools.study.matches import Matches

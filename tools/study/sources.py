@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from highground.game import InputError, Policy, System
+from highground.game.cache_folder import cache_folder
+from highground.game.files import write_atomically
 from highground.game.inputs import located
-from highground.game.jit import cache_folder
 from highground.game.plugins import pickled_with_code, source_name, split_spec
 from highground.game.policy import is_policy_class, make_policy
-from highground.game.savefile import write_atomically
 from highground.game.schedule import as_systems
 from highground.tools.study.fingerprint import fingerprint
 from highground.tools.study.plan import Code, Plan
