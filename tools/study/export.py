@@ -1,14 +1,15 @@
 """A study's rows with their labels, for a spreadsheet or a data frame."""
 
 import csv
+import io
+import itertools
 import re
-import secrets
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from highground.game import InputError
-from highground.game.inputs import located
+from highground.game.files import replacing
 from highground.tools.extras import needing
 from highground.tools.study.store import Store
 
@@ -51,15 +52,14 @@ def _inert(text: str) -> str:
     return f"'{text}" if is_risky and not re.fullmatch(r"-[\d.]+", text) else text
 
 
-def _write_csv(store: Store, path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_inert, columns(store)))
-        for page in pages(store, _inert):
-            writer.writerows(page)
+def _write_csv(store: Store, file: BinaryIO) -> None:
+    for page in itertools.chain([[tuple(map(_inert, columns(store)))]], pages(store, _inert)):
+        text = io.StringIO()
+        csv.writer(text).writerows(page)
+        file.write(text.getvalue().encode())
 
 
-def _write_parquet(store: Store, path: Path) -> None:
+def _write_parquet(store: Store, file: BinaryIO) -> None:
     import pyarrow
     import pyarrow.parquet
 
@@ -67,12 +67,12 @@ def _write_parquet(store: Store, path: Path) -> None:
     numbers = {"match": "i8", "matchup": "i8"}
     numbers |= {name: kind[name].str[1:] for name in kind.names or () if kind[name].kind != "U"}
     schema = pyarrow.schema([(name, numbers.get(name, "string")) for name in columns(store)])
-    with path.open("wb") as file, pyarrow.parquet.ParquetWriter(file, schema) as writer:
+    with pyarrow.parquet.ParquetWriter(file, schema) as writer:
         for page in pages(store):
             writer.write_table(pyarrow.table(list(zip(*page, strict=True)), schema=schema))
 
 
-def writer_for(path: Path) -> Callable[[Store, Path], None]:
+def writer_for(path: Path) -> Callable[[Store, BinaryIO], None]:
     if path.suffix.lower() == ".csv":
         return _write_csv
     if path.suffix.lower() != ".parquet":
@@ -84,13 +84,6 @@ def writer_for(path: Path) -> Callable[[Store, Path], None]:
 
 def write(store: Store, path: Path) -> None:
     """Page by page, to a draft that then replaces the file whole."""
-    writer, target = writer_for(path), path.resolve()
-    draft = target.with_name(f".highground-{secrets.token_hex(8)}.tmp")
-    with located(path):
-        if target.exists() and not target.is_file():
-            raise InputError("this is not a file")
-        try:
-            writer(store, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    writer = writer_for(path)
+    with replacing(path) as file:
+        writer(store, file)
