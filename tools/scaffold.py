@@ -1,5 +1,6 @@
 """A scenario written out as a folder of commented files, which plays the same match."""
 
+import contextlib
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -29,8 +30,11 @@ def scaffold(folder: Path, scenario: str) -> list[Path]:
         if folder.exists() and (folder.is_file() or any(folder.iterdir())):
             raise InputError("it already exists; choose another name")
         folder.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            (folder / name).write_text(text, "utf-8")
+        with contextlib.ExitStack() as undo:
+            for name, text in files.items():
+                undo.callback((folder / name).unlink, missing_ok=True)
+                (folder / name).write_text(text, "utf-8")
+            undo.pop_all()
     return [folder / name for name in files]
 
 
