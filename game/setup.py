@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from highground.game.defaults import DEFAULT_RULESET, DEFAULT_SCENARIO
 from highground.game.errors import InputError, PluginError, unknown
 from highground.game.inputs import Document, StrPath, find_file, located, merged, read_toml
 from highground.game.player import Player, PolicyLike
@@ -15,7 +16,6 @@ from highground.game.ruleset import Game, Ruleset, game_for
 from highground.game.schedule import Schedule, System, as_systems
 from highground.game.state import SIDES
 
-DEFAULT_RULESET, DEFAULT_SCENARIO = "skirmish", "foundry"
 MAX_SEED = 2**63 - 1
 _OWN_KEYS = ("ruleset", "seed", "systems", *SIDES)
 

@@ -3,17 +3,18 @@
 import inspect
 import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from highground.game import HighgroundError
+from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.inputs import Document
-from highground.game.policy import HUMAN, is_policy_class, parameters_of
-from highground.game.registry import POLICIES, RULESETS, Registry
-from highground.game.setup import DEFAULT_SCENARIO, bundled_scenarios
 from highground.tools.cli import options
 from highground.tools.cli.output import say, say_json, table, users_code
+
+if TYPE_CHECKING:
+    from highground.game.registry import Registry
 
 
 def list_all(as_json: options.Json = False) -> None:
@@ -21,6 +22,10 @@ def list_all(as_json: options.Json = False) -> None:
 
     Example: highground list --json
     """
+    from highground.game.policy import HUMAN, is_policy_class
+    from highground.game.registry import POLICIES, RULESETS
+    from highground.game.setup import bundled_scenarios
+
     broken: dict[str, str] = {}
     with users_code():
         policies, rulesets = _loaded(POLICIES, broken), _loaded(RULESETS, broken)
@@ -48,7 +53,7 @@ def list_all(as_json: options.Json = False) -> None:
         say(heading.capitalize(), *table(entries.items(), "<<", "  "), "")
 
 
-def _loaded(registry: Registry, broken: dict[str, str]) -> Document:
+def _loaded(registry: "Registry", broken: dict[str, str]) -> Document:
     found = {}
     for name in sorted(registry.entries):
         try:
@@ -59,6 +64,8 @@ def _loaded(registry: Registry, broken: dict[str, str]) -> Document:
 
 
 def _described(kind: Any) -> Document:
+    from highground.game.policy import parameters_of
+
     defaults = {name: item.default for name, item in parameters_of(kind).items()}
     return {
         "summary": inspect.cleandoc(kind.__doc__ or "").partition("\n")[0],

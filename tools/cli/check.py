@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from highground.game.setup import DEFAULT_SCENARIO
+from highground.game.defaults import DEFAULT_SCENARIO
 from highground.tools.cli import options
 from highground.tools.cli.output import say, say_json, table, users_code
 

@@ -7,15 +7,11 @@ import msgspec
 import typer
 from typer import Argument, Option
 
-from highground.game import InputError, Session
+from highground.game import InputError
 from highground.game.inputs import Document, located
-from highground.game.plugins import Plugins
-from highground.game.savefile import read_save
-from highground.game.verify import Rerun
 from highground.tools.cli import options
 from highground.tools.cli.maps import write_picture
 from highground.tools.cli.output import note, say, say_json, table, users_code
-from highground.tools.cli.report import outcome
 from highground.tools.cli.terrain import Plot, check_files
 
 if TYPE_CHECKING:
@@ -107,6 +103,8 @@ def plot(
 
     Example: highground plot trap.hgs safe.hgs --out tracks.png
     """
+    from highground.game import Session
+    from highground.tools.cli.report import outcome
     from highground.tools.debug.tracks import tracks_of
     from highground.tools.figures import picture_format, save_figure
     from highground.tools.pictures.tracks import Panel, tracks_figure
@@ -144,6 +142,9 @@ def diff(
 
     Example: highground diff trap.hgs safe.hgs
     """
+    from highground.game.plugins import Plugins
+    from highground.game.savefile import read_save
+    from highground.game.verify import Rerun
     from highground.tools.debug.diff import first_parting, setup_differences
     from highground.tools.debug.words import parting_lines
 

@@ -1,27 +1,23 @@
 """`map lint`."""
 
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import msgspec
 import typer
 from typer import Argument, Option
 
 from highground.game.errors import InputError, unknown
-from highground.game.inputs import convert, located, read_toml
-from highground.game.state import SIDES
-from highground.maps import Board, is_terrain
-from highground.maps.terrain_file import refuse_options
-from highground.systems.skirmish import Skirmish
-from highground.systems.skirmish.arena import Gait
-from highground.systems.skirmish.rules import Rules
-from highground.systems.skirmish.scenario import board_for, rules_from
+from highground.game.inputs import convert, located, member_named, read_toml
 from highground.tools.cli import options, terrain
 from highground.tools.cli.maps import USUAL_UNITS, check_known, write_picture
 from highground.tools.cli.output import say, say_json, users_code
 
+if TYPE_CHECKING:
+    from highground.maps import Board
+    from highground.systems.skirmish.rules import Rules
+
 _BOARD_KEYS = ("rules", "zones", "spawns", "legend")
-_GAITS = {gait.name.lower(): gait for gait in Gait}
 
 
 def lint(
@@ -56,6 +52,10 @@ def lint(
 
     Example: highground map lint foundry --plot traps.png
     """
+    from highground.maps import is_terrain
+    from highground.maps.terrain_file import refuse_options
+    from highground.systems.skirmish import Skirmish
+
     terrain.check_files(name, plot=plot)
     reading = terrain.Reading(cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
     game: Any = None
@@ -94,8 +94,11 @@ def _is_scenario(name: str) -> bool:
     return (path / "scenario.toml").is_file()
 
 
-def _board(name: str, legend: str | None, settings: list[str] | None) -> tuple[Board, Rules]:
+def _board(name: str, legend: str | None, settings: list[str] | None) -> "tuple[Board, Rules]":
     """With no rosters to fit, a board may have any number of spawns."""
+    from highground.game.state import SIDES
+    from highground.systems.skirmish.scenario import board_for, rules_from
+
     check_known(name)
     keys = options.parse_settings(settings)
     for key in keys.keys() - set(_BOARD_KEYS):
@@ -108,14 +111,13 @@ def _board(name: str, legend: str | None, settings: list[str] | None) -> tuple[B
 
 
 def _of_board(
-    board: Board, rules: Rules, legs: str | None, max_gap: float | None, drawn: bool
+    board: "Board", rules: "Rules", legs: str | None, max_gap: float | None, drawn: bool
 ) -> _Outcome:
+    from highground.systems.skirmish.arena import Gait
     from highground.tools.lint.board import lint_board
     from highground.tools.lint.words import board_lines
 
-    if legs is not None and legs.lower() not in _GAITS:
-        raise unknown("kind of legs", legs, _GAITS)
-    gaits = [_GAITS[legs.lower()]] if legs else Gait
+    gaits = Gait if legs is None else [member_named("kind of legs", Gait, legs.lower())]
     report, figure = lint_board(board, rules, gaits=gaits, max_gap=max_gap), None
     if drawn:
         from highground.tools.pictures.findings import findings_figure

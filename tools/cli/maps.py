@@ -3,41 +3,45 @@
 import re
 import warnings
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from highground.game.errors import InputError, unknown
 from highground.game.files import write_atomically
 from highground.game.inputs import Document
-from highground.game.state import SIDES
-from highground.maps import Board, bundled_boards, is_terrain, load_board
-from highground.maps.board import TERRAIN_NAMES
-from highground.maps.board_file import board_text
-from highground.maps.terrain_file import refuse_options
-from highground.systems.skirmish.components import MAX_PER_SIDE
-from highground.systems.skirmish.scenario import board_for
 from highground.tools.cli import options, terrain
-from highground.tools.cli.drawing import draw_board
 from highground.tools.cli.output import note, say, say_json
+
+if TYPE_CHECKING:
+    from highground.maps import Board
 
 USUAL_UNITS = 3
 
 MapName = Annotated[str, Argument(metavar="MAP", help="A bundled map, valley:SEED or a file.")]
 Units = Annotated[
     int | None,
-    Option(min=1, max=MAX_PER_SIDE, metavar="N", help="Spawns to place for a side. [default: 3]"),
+    Option(min=1, metavar="N", help="Spawns to place for a side. [default: 3]"),
 ]
 
 
 def check_known(name: str) -> None:
     """A bare word may be a mistyped board or a mistyped valley."""
+    from highground.maps import bundled_boards
+
     if name.isalpha() and name.lower() not in bundled_boards() and not Path(name).exists():
         raise unknown("map", name, [*bundled_boards(), "valley"])
 
 
-def _read(name: str, legend: str | None, units: int | None) -> Board:
+def _read(name: str, legend: str | None, units: int | None) -> "Board":
     """A map with no room for a match can still be looked at, and edited."""
+    from highground.game.state import SIDES
+    from highground.maps import load_board
+    from highground.systems.skirmish.components import MAX_PER_SIDE
+    from highground.systems.skirmish.scenario import board_for
+
+    if units and units > MAX_PER_SIDE:
+        raise InputError(f"--units {units}: a side has at most {MAX_PER_SIDE}")
     board = load_board(name, legend=legend)
     if units and all(board.spawns.values()):
         warnings.warn(f"{name} has spawns of its own, so --units places none", stacklevel=1)
@@ -62,6 +66,9 @@ def show(
 
     Example: highground map show quarry
     """
+    from highground.maps import is_terrain
+    from highground.maps.terrain_file import refuse_options
+
     reading = terrain.Reading(cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
     if is_terrain(name):
         refuse_options("a terrain", legend=legend)
@@ -89,6 +96,8 @@ def convert(
 
     Example: highground map convert island.tmx --legend 5=forest,*=open --out island.toml
     """
+    from highground.maps import is_terrain
+
     if is_terrain(name):
         raise InputError(f"{name}: this is a terrain, and only hex maps are converted")
     _check_outputs(name, out, plot)
@@ -118,6 +127,9 @@ def generate(
 
     Example: highground map generate board --seed marmot --size 24x16 --out marmot.toml
     """
+    from highground.maps import is_terrain
+    from highground.maps.terrain_file import refuse_options
+
     kind = kind.lower() if kind else "valley" if out and is_terrain(str(out)) else "board"
     if kind not in ("board", "valley"):
         raise unknown("kind of map", kind, ["board", "valley"])
@@ -147,7 +159,9 @@ def _check_outputs(source: str | None, out: Path | None, plot: Path | None) -> N
         raise InputError(f"--out {out}: a board file's name ends in .toml")
 
 
-def _write(board: Board, out: Path | None, plot: Path | None, as_json: bool) -> None:
+def _write(board: "Board", out: Path | None, plot: Path | None, as_json: bool) -> None:
+    from highground.maps.board_file import board_text
+
     _plot(board, plot)
     if out:
         write_atomically(out, board_text(board).encode(errors="replace"))
@@ -159,7 +173,7 @@ def _write(board: Board, out: Path | None, plot: Path | None, as_json: bool) -> 
         say(*board_text(board).rstrip("\n").split("\n"))
 
 
-def _plot(board: Board, plot: Path | None) -> None:
+def _plot(board: "Board", plot: Path | None) -> None:
     if plot:
         from highground.tools.pictures.board import board_figure
 
@@ -173,7 +187,9 @@ def write_picture(figure: Any, path: Path) -> None:
     note(f"Wrote {path}")
 
 
-def _facts(board: Board) -> Document:
+def _facts(board: "Board") -> Document:
+    from highground.maps.board import TERRAIN_NAMES
+
     return {
         "name": board.name,
         "width": board.width,
@@ -186,14 +202,16 @@ def _facts(board: Board) -> Document:
     }
 
 
-def _title(board: Board) -> str:
+def _title(board: "Board") -> str:
     return (
         f"{board.name}: {board.width}x{board.height} {board.layout}, "
         f"levels {board.levels.min()} to {board.levels.max()}"
     )
 
 
-def _draw(board: Board) -> None:
+def _draw(board: "Board") -> None:
+    from highground.tools.cli.drawing import draw_board
+
     marks = {
         place: f"{side.upper()}{number}"
         for side, places in board.spawns.items()

@@ -2,16 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from highground.game import InputError, Session
+from highground.game import InputError
+from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.files import write_atomically
-from highground.game.setup import DEFAULT_SCENARIO
 from highground.tools.cli import options, terrain
 from highground.tools.cli.output import note, say, say_json, users_code
-from highground.tools.cli.report import account, summary
+
+if TYPE_CHECKING:
+    from highground.game import Session
 
 StopAfter = Annotated[
     int | None, Option(min=0, metavar="STEPS", help="Play this many steps from here, at most.")
@@ -47,6 +49,8 @@ def match(
 
     Example: highground match foundry --b baseline --seed 300000 --save trap.hgs
     """
+    from highground.game import Session
+
     _check_apart(events, save)
     with users_code():
         setup = options.make_setup(
@@ -84,6 +88,8 @@ def resume(
 
     Example: highground resume trap.hgs --b safeapproach,aggression=0.5
     """
+    from highground.game import Session
+
     _check_apart(events, save, path)
     with users_code():
         session = Session.load(path, plugins or ())
@@ -100,13 +106,15 @@ def _check_apart(events: Path | None, *saves: Path | None) -> None:
 
 
 def _play(
-    session: Session,
+    session: "Session",
     since: int,
     stop_after: int | None,
     save: Path | None,
     events: Path | None,
     as_json: bool,
 ) -> None:
+    from highground.tools.cli.report import account, summary
+
     with users_code():
         session.run(stop_after)
         data = session.to_bytes() if save else b""

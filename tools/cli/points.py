@@ -1,15 +1,18 @@
 """Points on a terrain, as users type them."""
 
 import re
+from typing import TYPE_CHECKING
 
 from highground.game.errors import InputError, unknown
-from highground.maps import Terrain
-from highground.maps.terrain_geo import Point
+
+if TYPE_CHECKING:
+    from highground.maps import Terrain
+    from highground.maps.terrain_geo import Point
 
 FORMS = "COLUMN,ROW, a landmark, map:X,Y or lonlat:LON,LAT"
 
 
-def parse_point(terrain: Terrain, text: str) -> Point:
+def parse_point(terrain: "Terrain", text: str) -> "Point":
     """The (column, row) of any of the `FORMS`. It may lie off the terrain."""
     word = text.strip()
     if cell := terrain.landmarks.get(word) or terrain.landmarks.get(word.lower()):

@@ -8,9 +8,9 @@ import typer
 from typer import Argument, Option
 
 from highground.game import InputError
+from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.files import write_atomically
 from highground.game.inputs import located
-from highground.game.setup import DEFAULT_SCENARIO
 from highground.tools.cli import options
 from highground.tools.cli.output import note, say, say_json, table, users_code
 

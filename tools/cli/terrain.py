@@ -7,18 +7,19 @@ import itertools
 import json
 import textwrap
 from pathlib import Path
-from typing import Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 from typer import Argument, Option
 
 from highground.game import InputError
 from highground.game.files import write_atomically
 from highground.game.inputs import Document, located
-from highground.maps import Terrain, generate_valley, load_terrain, terrain_geotiff
 from highground.tools.cli import options
 from highground.tools.cli.output import say, say_json
 from highground.tools.cli.points import FORMS, parse_point
-from highground.tools.cli.terrain_drawing import draw_terrain
+
+if TYPE_CHECKING:
+    from highground.maps import Terrain
 
 Plot = Annotated[
     Path | None, Option("--plot", metavar="FILE", help="Draw it to a .png or .svg file.")
@@ -65,6 +66,7 @@ def route(
 
     Example: highground route valley:7 --from gate --to village_2 --plot route.png
     """
+    from highground.maps import load_terrain
     from highground.systems.patrol import Navigator
     from highground.tools.geojson import route_geojson
     from highground.tools.route_text import measures, planner_title
@@ -107,12 +109,16 @@ def route(
 
 
 def show_terrain(source: str, reading: Reading, plot: Path | None, as_json: bool) -> None:
+    from highground.maps import load_terrain
+
     check_files(source, plot=plot)
     _present(load_terrain(source, **reading), plot, as_json, {})
 
 
 def generate_terrain(seed: str, size: int, out: Path, plot: Path | None, as_json: bool) -> None:
     """Write a valley as a GeoTIFF, from which `load_terrain` reads all of it back."""
+    from highground.maps import generate_valley, terrain_geotiff
+
     if out.suffix.lower() not in (".tif", ".tiff"):
         raise InputError(f"--out {out}: a valley is written as a GeoTIFF; end the name in .tif")
     check_files(None, out=out, plot=plot)
@@ -123,8 +129,10 @@ def generate_terrain(seed: str, size: int, out: Path, plot: Path | None, as_json
         say(f"Wrote {out}")
 
 
-def _present(terrain: Terrain, plot: Path | None, as_json: bool, more: Document) -> None:
+def _present(terrain: "Terrain", plot: Path | None, as_json: bool, more: Document) -> None:
     # JSON alone needs no walking model, which would have to be compiled.
+    from highground.tools.cli.terrain_drawing import draw_terrain
+
     if plot or not as_json:
         from highground.systems.patrol import Navigator
 
@@ -153,7 +161,7 @@ def _present(terrain: Terrain, plot: Path | None, as_json: bool, more: Document)
     )
 
 
-def _corners(terrain: Terrain) -> Document:
+def _corners(terrain: "Terrain") -> Document:
     """The first and last cells, in each kind of coordinates that the terrain has."""
     grid, cells = terrain.georeference, [(0, 0), (terrain.width - 1, terrain.height - 1)]
     corners = {}

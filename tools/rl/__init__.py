@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.inputs import StrPath
-from highground.game.setup import DEFAULT_SCENARIO
 from highground.tools.extras import needing
 from highground.tools.rl.encoding import Encoding
 from highground.tools.rl.policy import ObservingPolicy

@@ -10,9 +10,9 @@ import numpy as np
 from msgspec import Meta
 
 from highground.game import InputError
+from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.errors import unknown
 from highground.game.inputs import Document, StrPath, convert, located, merged, read_toml
-from highground.game.setup import DEFAULT_SCENARIO
 
 DEFAULT_TIMEOUT = 30.0
 Axis = list[Any] | dict[str, Any]  # As a table, its keys are the labels.
