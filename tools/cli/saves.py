@@ -4,10 +4,8 @@ import msgspec
 import typer
 
 from highground import game
-from highground.game.history import Edit, PolicySet, SystemAdded
 from highground.tools.cli import options
 from highground.tools.cli.output import say, say_json, users_code
-from highground.tools.cli.report import account, outcome, summary
 
 
 def inspect(
@@ -17,6 +15,8 @@ def inspect(
 
     Example: highground inspect trap.hgs
     """
+    from highground.tools.cli.report import account, summary
+
     with users_code():
         session = game.Session.load(path, plugins or (), partial=True)
     changes = [_in_words(change) for change in session.changes]
@@ -43,6 +43,8 @@ def inspect(
 
 
 def _in_words(change: object) -> str:
+    from highground.game.history import Edit, PolicySet, SystemAdded
+
     match change:
         case PolicySet(step=step, side=side, policy=policy):
             return f"At step {step}, side {side} went to {policy}"
@@ -61,6 +63,8 @@ def replay(
 
     Example: highground replay trap.hgs
     """
+    from highground.tools.cli.report import outcome
+
     with users_code():
         verdict = game.replay(path, plugins or ())
     if as_json:
