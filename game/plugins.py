@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from highground.game.errors import InputError, PluginError, unknown
-from highground.game.inputs import StrPath, located, read_bytes
+from highground.game.inputs import StrPath, located, read_bytes, typed_path
 
 _MAX_SOURCE_BYTES = 64 << 20
 _VERSION = "_highground_version"
@@ -21,8 +21,8 @@ _NOT_USERS = ("highground.", "esper", "numba.", "numpy.")
 
 def import_file(path: StrPath) -> ModuleType:
     """Run a Python file as a module, once for each version of it. It can import its neighbours."""
+    file = typed_path(path).resolve()
     with located(path):
-        file = Path(path).expanduser().resolve()
         source = read_bytes(file, _MAX_SOURCE_BYTES)
     name = f"highground_plugin_{hashlib.sha256(bytes(file) + source).hexdigest()[:16]}"
     if name not in sys.modules:
@@ -73,7 +73,7 @@ def import_named(text: str, folder: Path, what: str, fits: Callable[[Any], bool]
     file, _, name = text.rpartition(":")
     if not file.lower().endswith(".py"):
         raise InputError(f"{text!r}: name a {what} as FILE.py:NAME")
-    found = vars(import_file(folder / Path(file).expanduser()))
+    found = vars(import_file(typed_path(file, folder)))
     if not fits(found.get(name)):
         error = unknown(what, name, [key for key, value in found.items() if fits(value)])
         raise InputError(f"{file}: {error}")

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from highground.game.errors import InputError, unknown
-from highground.game.inputs import convert, located, member_named, read_toml
+from highground.game.inputs import convert, located, member_named, read_toml, typed_path
 from highground.tools.cli import options, terrain
 from highground.tools.cli.maps import USUAL_UNITS, check_known, write_picture
 from highground.tools.cli.output import say, say_json, users_code
@@ -88,7 +88,7 @@ class _Outcome(NamedTuple):
 
 
 def _is_scenario(name: str) -> bool:
-    path = Path(name).expanduser()
+    path = typed_path(name)
     if path.suffix.lower() == ".toml" and path.is_file():
         return not {"terrain", "levels", "layout"} & read_toml(path).keys()
     return (path / "scenario.toml").is_file()

@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 from highground.game import InputError
 from highground.game.files import write_atomically
-from highground.game.inputs import Document, located
+from highground.game.inputs import Document, located, typed_path
 from highground.tools.cli import options
 from highground.tools.cli.output import say, say_json
 from highground.tools.cli.points import FORMS, parse_point
@@ -195,7 +195,7 @@ def check_files(source: str | None, **outputs: Path | None) -> None:
             if not path.resolve().parent.is_dir():
                 raise InputError("there is no such folder")
     if source:
-        files = {"the map": Path(source).expanduser()} | files
+        files = {"the map": typed_path(source)} | files
     for (first, one), (option, other) in itertools.combinations(files.items(), 2):
         with located(f"{option} {other}"):
             both_exist = one.exists() and other.exists()

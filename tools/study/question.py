@@ -12,7 +12,15 @@ from msgspec import Meta
 from highground.game import InputError
 from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.errors import unknown
-from highground.game.inputs import Document, StrPath, convert, located, merged, read_toml
+from highground.game.inputs import (
+    Document,
+    StrPath,
+    convert,
+    located,
+    merged,
+    read_toml,
+    typed_path,
+)
 
 DEFAULT_TIMEOUT = 30.0
 Axis = list[Any] | dict[str, Any]  # As a table, its keys are the labels.
@@ -134,7 +142,7 @@ def anchored(name: Any, folder: Path) -> Any:
     """A name that stands for a file, as a path that no longer starts from `folder`."""
     if not isinstance(name, str):
         return name
-    path = folder / Path(name).expanduser()
+    path = typed_path(name, folder)
     is_file = path.suffix and (path.exists() or ":" not in name)  # "valley:1.5" is a seed.
     is_scenario = (path / "scenario.toml").is_file()
     return str(path) if is_file or is_scenario or len(Path(name).parts) > 1 else name
@@ -144,7 +152,7 @@ def anchored_code(text: Any, folder: Path) -> Any:
     if not isinstance(text, str) or ".py:" not in text.partition(",")[0].lower():
         return text
     file, comma, keys = text.strip().partition(",")
-    return f"{folder / Path(file).expanduser()}{comma}{keys}"
+    return f"{typed_path(file, folder)}{comma}{keys}"
 
 
 def _each(value: Any, change: Callable[[Any], Any]) -> Any:

@@ -15,7 +15,7 @@ import cloudpickle
 from highground.game import InputError, Policy, System
 from highground.game.cache_folder import cache_folder
 from highground.game.files import write_atomically
-from highground.game.inputs import located
+from highground.game.inputs import located, typed_path
 from highground.game.plugins import pickled_with_code, source_name, split_spec
 from highground.game.policy import is_policy_class, make_policy
 from highground.game.schedule import as_systems
@@ -49,7 +49,7 @@ class Sources(dict[str, Source]):
         found, files = cls(), {}
         for item in [plugins] if isinstance(plugins, str | PathLike) else plugins:
             if isinstance(item, str | PathLike):
-                path = Path(item).expanduser().resolve()
+                path = typed_path(item).resolve()
                 files[path] = found[found.add_file(path)]
             elif is_policy_class(item):
                 found.add_object(make_policy(item, {}))
@@ -73,7 +73,7 @@ class Sources(dict[str, Source]):
         file, _, attribute = name.rpartition(":")
         if not file:
             return Code(name.lower(), arguments)
-        path = Path(file).expanduser()
+        path = typed_path(file)
         data = [Path(value) for _, value in sorted(keys.items()) if _is_data(Path(value))]
         return Code(attribute, arguments, self.add_file(path, data), str(path))
 
