@@ -5,6 +5,7 @@ import itertools
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,9 @@ _COMMIT_SECONDS = 0.5
 _LOCK_SECONDS = 30
 _PAGE_ROWS = 10_000  # Even, so that no page splits a pair.
 _SQL_TYPES = {"i": "INTEGER", "f": "REAL", "U": "TEXT"}
+_IS_SOUND = """
+"match" > 0 AND typeof(pair + swapped + seed) = 'integer' AND typeof(error) IN ('null', 'text')
+"""
 _MATCHUPS = """
 CREATE VIEW matchups AS
 SELECT key AS matchup, json_extract(value, '$.one') AS one, json_extract(value, '$.other') AS other,
@@ -67,7 +71,7 @@ class Store:
                 yield
             except sqlite3.IntegrityError:
                 raise InputError("another run of this study is writing to it") from None
-            except (sqlite3.Error, msgspec.DecodeError) as error:
+            except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
                 raise InputError(f"the result file cannot be used: {error}") from None
 
     @contextlib.contextmanager
@@ -91,10 +95,13 @@ class Store:
             raise InputError("this database is not a study's result file, and is left as it is")
         if (version := self._value("PRAGMA user_version")) != FORMAT_VERSION:
             raise InputError(f"it has format version {version}; upgrade Highground")
-        self.plan = msgspec.json.decode(self._value("SELECT plan FROM study"), type=Plan)
+        text = self._value("SELECT CAST(coalesce(plan, 0) AS TEXT) FROM study")
+        self.plan = msgspec.json.decode(text, type=Plan)
         self.row_type = row_type(self.plan.tally)
         self.columns = ["match", "matchup", *(self.row_type.names or ()), "error"]
         self.count: int = self._value('SELECT coalesce(max("match"), 0) FROM matches')
+        if self.count != self._value(f"SELECT count(*) FROM matches WHERE {_IS_SOUND}"):
+            raise InputError("rows have been deleted or changed")
 
     def begin(self, plan: Plan, setups: Mapping[str, bytes]) -> None:
         """Start a new file, or check that this one holds the same study."""
@@ -171,7 +178,10 @@ class Store:
 
     def resolved(self, digest: str) -> bytes:
         with self._explaining():
-            return bytes(self._value("SELECT resolved FROM setups WHERE digest = ?", digest))
+            packed = self._value("SELECT resolved FROM setups WHERE digest = ?", digest)
+            if not (isinstance(packed, bytes) and sha256(packed).hexdigest().startswith(digest)):
+                raise InputError("the result file is damaged: a set-up has been changed")
+            return packed
 
     def select(self, clauses: str, *arguments: object) -> list[Document]:
         """The rows that follow from `SELECT * FROM matches` and these clauses."""
@@ -198,7 +208,7 @@ class Store:
                     rows = np.array([row[2:-1] for row in group], self.row_type)
                     due = played[matchup] + np.arange(len(rows) + len(rows) % 2)
                     in_order = np.array_equal(2 * rows["pair"] + rows["swapped"], due)
-                except (KeyError, TypeError, ValueError):
+                except (KeyError, OverflowError, TypeError, ValueError):
                     in_order = False
                 if not in_order:
                     raise InputError(f"{self.path}: rows have been deleted or changed")
