@@ -55,3 +55,10 @@ def test_a_study_that_fills_the_disk_keeps_its_rows_and_resumes(cli):
     assert cli.json("study a.db")["matches"] >= short["matches"]
     assert cli.json(f"{line} 300 --out a.db")["digest"] == cli.json(f"{line} 300")["digest"]
     assert list(files()) == [Path("a.db")]
+
+
+def test_new_can_be_run_again_after_a_full_disk(cli):
+    with room_for(2000):
+        assert "mine: File too large" in cli("new mine", status=2).err
+    assert not files()
+    cli("new mine")
