@@ -1,5 +1,7 @@
+import contextlib
 import csv
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
@@ -27,3 +29,22 @@ def test_its_matches_play_again_and_it_resumes_as_the_build_that_began_it(tmp_pa
     monkeypatch.setattr("highground.tools.study.plan.BUILD", "ff9d4fcb96524ebf")
     with run_study(longer, path) as resumed, run_study(longer) as fresh:
         assert (resumed["pairs"], resumed["digest"]) == (20, fresh["digest"])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        'UPDATE matches SET "match" = 9e17 WHERE "match" = 16',
+        'UPDATE matches SET "match" = 99 WHERE "match" = 2',
+        "UPDATE matches SET pair = 0.5 WHERE pair = 0",
+        "UPDATE matches SET steps = 1e300",
+        "UPDATE setups SET resolved = x'8b'",
+        "UPDATE study SET plan = NULL",
+    ],
+)
+def test_a_changed_copy_of_it_is_refused(tmp_path, change):
+    path = shutil.copy(Path(__file__).parent / "kept" / "format-1.db", tmp_path)
+    with contextlib.closing(sqlite3.connect(path)) as base, base:
+        base.execute(change)
+    with pytest.raises(InputError, match=r"changed|cannot be used"), StudyResult.load(path) as kept:
+        kept.session(2)
