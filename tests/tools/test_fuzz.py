@@ -40,7 +40,7 @@ def status_of(arguments):
     return stop.value.code
 
 
-@pytest.mark.parametrize("name", [name for name in specimens.FILES if name != "results.db"])
+@pytest.mark.parametrize("name", specimens.FILES)
 def test_a_damaged_file_is_read_or_refused(folder, capsys, name):
     damage, *lines = specimens.FILES[name]
     sound = Path(name).read_bytes()

@@ -50,6 +50,7 @@ REFUSALS = {
     "map generate board --size 257x20": "from 1 to 256",
     "map generate board --size 999999999": "from 1 to 256",
     "map generate board --size 64 --units 65": "64",
+    "map convert quarry --units 999999999": "64",
     "match --roster-a crowd.toml": "64",
     **{f"map show wide.{kind}": "8192" for kind in ("tif", "asc", "map")},
     "map show wide.png --cell-m 5 --z-scale 1": "8192",
