@@ -8,13 +8,14 @@ from typing import Any
 from msgspec import Struct
 
 from highground.game import InputError, Setup
+from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.errors import unknown
 from highground.game.inputs import Document, StrPath
 from highground.game.player import PolicyLike
 from highground.game.plugins import Plugins
 from highground.game.policy import HUMAN, is_policy_class, make_policy
 from highground.game.registry import POLICIES
-from highground.game.setup import DEFAULT_SCENARIO, bundled_scenarios, find_scenario
+from highground.game.setup import bundled_scenarios, find_scenario
 from highground.tools.cli.catalogue import _comment, _described, _loaded
 
 
