@@ -1,8 +1,6 @@
 """The save file: one msgpack map, which opens with its format and closes with its checksum."""
 
 import hashlib
-import os
-import secrets
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,9 +8,9 @@ import msgpack
 import msgspec
 from msgspec import Meta
 
-from highground.game.errors import InputError
+from highground.game.errors import InputError, not_text
 from highground.game.history import Count, Edit, PolicySet, SystemAdded
-from highground.game.inputs import StrPath, convert, located, read_bytes
+from highground.game.inputs import StrPath, convert, read_bytes
 from highground.game.player import SavedPlayer
 
 FORMAT = "highground-save"
@@ -49,7 +47,10 @@ def seal(document: dict[str, Any]) -> bytes:
 
 def pack(save: Save) -> bytes:
     fields = msgspec.to_builtins(save, builtin_types=(bytes,))
-    data = seal({"format": FORMAT, "version": FORMAT_VERSION, **fields})
+    try:
+        data = seal({"format": FORMAT, "version": FORMAT_VERSION, **fields})
+    except UnicodeEncodeError as error:
+        raise not_text(error) from None
     _check_size(data)
     return data
 
@@ -85,8 +86,12 @@ def unpack(data: bytes) -> Save:
     if version != FORMAT_VERSION:
         raise InputError(f"no Highground has written saves of format version {version!r}")
     try:
+        # This pass builds nothing. msgpack makes room for a list on the word of its header.
+        msgspec.msgpack.decode(data, type=msgspec.Raw)
         document = msgpack.unpackb(data)
-    except ValueError as error:
+    except RecursionError:
+        raise InputError("the save is nested too deeply") from None
+    except (ValueError, msgspec.DecodeError) as error:
         raise InputError(f"the save is not valid msgpack: {error}") from None
     if not isinstance(document, dict):
         raise InputError("this is not a Highground save")
@@ -116,22 +121,3 @@ def _check_plain(document: dict[str, Any]) -> None:
 
 def read_save(path: StrPath) -> Save:
     return unpack(read_bytes(Path(path), MAX_SAVE_BYTES))
-
-
-def write_atomically(path: StrPath, data: bytes) -> None:
-    """Replace a file whole, or leave it alone."""
-    with located(path):
-        target = Path(path).resolve()
-        if target.exists() and not target.is_file():
-            raise InputError("this is not a file")
-        draft = target.with_name(f".highground-{secrets.token_hex(8)}.tmp")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)

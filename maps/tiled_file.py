@@ -10,8 +10,8 @@ from xml.parsers import expat
 import msgspec
 from msgspec import Meta, Struct
 
-from highground.game.errors import InputError
-from highground.game.inputs import Document, located, read_bytes
+from highground.game.errors import InputError, not_text
+from highground.game.inputs import Document, located, read_bytes, typed_path
 
 MAX_BYTES = 16 << 20
 MAX_ELEMENTS = 500_000
@@ -126,6 +126,8 @@ def read_file(path: Path, kind: type[T]) -> T:
         return msgspec.convert(document, kind, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"this is not a valid Tiled {wanted}: {error}") from None
+    except UnicodeEncodeError as error:
+        raise not_text(error) from None
     except RecursionError:
         raise InputError("it is nested too deeply") from None
 
@@ -141,7 +143,7 @@ class Neighbours:
         """One that is missing costs only what it would have said, so that is a warning."""
         if not name:
             return None
-        path = self._path.parent / name.replace("\\", "/")
+        path = typed_path(self._path.parent / name.replace("\\", "/"))
         if (path, kind) not in self._read:
             with located(path):
                 self._read[path, kind] = self._load(path, kind)

@@ -18,13 +18,8 @@ def main() -> None:
 
 def run(arguments: Sequence[str]) -> None:
     """Carry out a command line, and raise SystemExit with its status."""
-    from highground.game import HighgroundError
     from highground.tools.cli.app import app
-    from highground.tools.cli.output import announce_compiling, note, warnings_as_notes
+    from highground.tools.cli.output import errors_as_notes, log_as_notes, warnings_as_notes
 
-    try:
-        with announce_compiling(), warnings_as_notes():
-            app(arguments, prog_name="highground")
-    except HighgroundError as error:
-        note(f"error: {error}")
-        sys.exit(2)
+    with errors_as_notes(), log_as_notes(), warnings_as_notes():
+        app(arguments, prog_name="highground")

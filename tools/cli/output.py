@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import re
 import sys
 import warnings
@@ -9,7 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import typer
-from numba.core import event
+
+from highground.game.errors import HighgroundError, not_text
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -66,21 +68,36 @@ def warnings_as_notes() -> Iterator[None]:
         yield
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    said = False
+@contextlib.contextmanager
+def errors_as_notes() -> Iterator[None]:
+    """What the user can mend ends the command with a message and status 2."""
+    try:
+        yield
+        return
+    except HighgroundError as error:
+        cause = str(error)
+    except OSError as error:  # Such as a full disk under standard output.
+        cause = f"{error.filename}: " * bool(error.filename) + str(error.strerror or error)
+    except UnicodeEncodeError as error:
+        cause = str(not_text(error))
+    except MemoryError:
+        cause = "there is not enough memory for this"
+    note(f"error: {cause}")
+    sys.exit(2)
 
-    def on_start(self, started: Any) -> None:
-        if not self.said and started.data["dispatcher"].py_func.__module__.startswith(
-            "highground."
-        ):
-            self.said = True
-            note("Compiling what this command needs. That happens once, and takes under a minute.")
 
-    def on_end(self, ended: Any) -> None:
-        pass
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
 
 
 @contextlib.contextmanager
-def announce_compiling() -> Iterator[None]:
-    with event.install_listener("numba:compile", _CompileNotice()):
+def log_as_notes() -> Iterator[None]:
+    """What the engine logs, such as that it is compiling."""
+    log, handler = logging.getLogger("highground"), _Notes()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
         yield
+    finally:
+        log.removeHandler(handler)

@@ -1,21 +1,20 @@
 """`inspect` and `replay`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 
 from highground import game
-from highground.game.history import Edit, PolicySet, SystemAdded
+from highground.game.files import write_atomically
 from highground.game.inputs import located
-from highground.game.plugins import Plugins
-from highground.game.savefile import read_save, write_atomically
-from highground.game.verify import Verdict
 from highground.tools.cli import options
 from highground.tools.cli.output import note, say, say_json, users_code
-from highground.tools.cli.report import account, outcome, summary
 from highground.tools.outputs import check_outputs
+
+if TYPE_CHECKING:
+    from highground.game.verify import Verdict
 
 
 def inspect(
@@ -25,6 +24,8 @@ def inspect(
 
     Example: highground inspect trap.hgs
     """
+    from highground.tools.cli.report import account, summary
+
     with users_code():
         session = game.Session.load(path, plugins or (), partial=True)
     changes = [_in_words(change) for change in session.changes]
@@ -51,6 +52,8 @@ def inspect(
 
 
 def _in_words(change: object) -> str:
+    from highground.game.history import Edit, PolicySet, SystemAdded
+
     match change:
         case PolicySet(step=step, side=side, policy=policy):
             return f"At step {step}, side {side} went to {policy}"
@@ -74,6 +77,8 @@ def replay(
 
     Example: highground replay trap.hgs --html trap.html
     """
+    from highground.tools.cli.report import outcome
+
     with users_code():
         verdict = (
             _write_viewer(path, html, plugins or []) if html else game.replay(path, plugins or ())
@@ -88,8 +93,10 @@ def replay(
     raise typer.Exit(0 if verdict.verified else 1)
 
 
-def _write_viewer(path: Path, html: Path, plugins: list[Path]) -> Verdict:
+def _write_viewer(path: Path, html: Path, plugins: list[Path]) -> "Verdict":
     """A save that cannot be verified gets its viewer all the same."""
+    from highground.game.plugins import Plugins
+    from highground.game.savefile import read_save
     from highground.tools.workshop.document import replay_page
     from highground.tools.workshop.film import film_of
 
