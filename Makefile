@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PARTS := game maps policies systems tools
 
-.PHONY: match play test check bench clean
+.PHONY: match play test check bench soak clean
 
 match: .venv/installed
 	$(BIN)/highground match $(ARGS)
@@ -22,6 +22,9 @@ check: .venv/installed-dev build/types
 
 bench: .venv/installed-dev .peers/installed
 	$(BIN)/highground bench $(or $(ARGS),all) --peers .peers/bin/python
+
+soak: .venv/installed
+	$(BIN)/python -m highground.tools.soak $(ARGS)
 
 clean:
 	rm -rf .venv .peers build *.egg-info

@@ -5,7 +5,7 @@ import hashlib
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
@@ -131,6 +131,9 @@ class Plugins:
                 found = (self._by_name if is_module else named).setdefault(source_name(value), [])
                 found += [] if any(value is other for other in found) else [value]
         self._by_name.update(named)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (item for found in self._by_name.values() for item in found)
 
     def get(self, name: str, version: str = "") -> Any:
         """Of several with one name, the one whose file has this `version_of`."""

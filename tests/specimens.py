@@ -15,12 +15,12 @@ from pathlib import Path
 import msgpack
 import numpy as np
 import rasterio
-from mutations import odd_value, of_bytes, of_document, of_png, of_text_file, of_toml
 
 from highground.game import Session, Setup
 from highground.game.savefile import seal
 from highground.maps import Terrain, terrain_geotiff
 from highground.tools.scaffold import scaffold
+from mutations import odd_value, of_bytes, of_document, of_png, of_text_file, of_toml
 
 HERE = Path(__file__).parent
 TILES = np.array([[1, 2, 1, 1, 3, 1]] * 6, "<u4")

@@ -9,7 +9,7 @@ from matplotlib.patheffects import withStroke
 from highground.systems.patrol import Navigator, Route
 from highground.tools.figures import new_figure
 from highground.tools.relief import add_legend, draw_relief, window_around
-from highground.tools.route_text import measures, planner_title
+from highground.tools.text.route import measures, planner_title
 
 
 def trajectory_figure(

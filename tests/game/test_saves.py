@@ -15,7 +15,7 @@ from highground.game import HighgroundError, InputError, Policy, Session, Setup,
 from highground.game.savefile import MAX_SAVE_BYTES, seal
 from highground.policies import SafeApproach
 from highground.systems.skirmish import Act
-from highground.tools.cli.report import account
+from highground.tools.text.account import account
 from support import numbers, oddities, places
 
 KEPT = Path(__file__).parent / "saves"

@@ -8,9 +8,9 @@ import sys
 import warnings
 from pathlib import Path
 
-import mutations
 import pytest
 
+import mutations
 from highground.tools.cli import run
 
 pytest.importorskip("rasterio", reason="needs the geo extra")

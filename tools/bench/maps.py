@@ -26,7 +26,7 @@ except SystemExit as stop:
 """
 
 
-def _large_board(folder: Path) -> Path:
+def large_board(folder: Path) -> Path:
     """A real one from HIGHGROUND_SAMPLES if it has one, and otherwise one of generated ground."""
     if samples := os.environ.get("HIGHGROUND_SAMPLES"):
         for path in sorted(Path(samples).glob("megamek/150x110*.board")):
@@ -43,7 +43,7 @@ def _large_board(folder: Path) -> Path:
 
 def large_map(peers: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
-        path = _large_board(Path(folder))
+        path = large_board(Path(folder))
         ours, theirs = in_turn(
             lambda: {"s": run_python("-c", _COMMAND, "map", "lint", str(path))[0]},
             lambda: {"s": run_python("-c", _COMMAND, "match")[0]},

@@ -9,7 +9,7 @@ from typing import Any
 from highground.game import Session, Setup
 from highground.tools.bench import browser
 from highground.tools.bench.growth import Job, command, growth
-from highground.tools.bench.maps import _large_board
+from highground.tools.bench.maps import large_board
 from highground.tools.bench.skirmish import largest_setup
 from highground.tools.bench.timing import Figure
 from highground.tools.workshop.desk import Desk
@@ -107,7 +107,7 @@ def panning(peers: Path | None) -> Iterator[Figure]:
         return
     desk = Desk(Menu())
     with tempfile.TemporaryDirectory() as folder:
-        board = _large_board(Path(folder))
+        board = large_board(Path(folder))
         grounds = {
             board.stem: (Setup(map=board), (4, 12, 30)),
             "a valley": (Setup("valley"), (2, 8)),

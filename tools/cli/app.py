@@ -9,11 +9,11 @@ from highground.tools.cli import (
     debugging,
     lint,
     maps,
-    play,
+    matches,
     probe,
+    route,
     saves,
     study,
-    terrain,
     workshop,
 )
 
@@ -25,16 +25,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(play.match)
+app.command()(matches.match)
 app.command()(catalogue.new)
-app.command()(play.resume)
+app.command()(matches.resume)
 app.command()(saves.inspect)
 app.command()(saves.replay)
 app.command()(debugging.diff)
 app.command()(debugging.explain)
 app.command()(debugging.plot)
 app.command("list")(catalogue.list_all)
-app.command()(terrain.route)
+app.command()(route.route)
 app.command()(probe.probe)
 app.command()(check.check_policy)
 app.command()(study.study)

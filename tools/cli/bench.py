@@ -8,7 +8,8 @@ from typer import Argument, Option
 
 from highground.game.errors import unknown
 from highground.tools.cli import options
-from highground.tools.cli.output import note, say, say_json, table
+from highground.tools.cli.output import note, say, say_json
+from highground.tools.text.layout import table
 
 
 def bench(

@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from highground.game.defaults import DEFAULT_SCENARIO
 from highground.tools.cli import options
-from highground.tools.cli.output import say, say_json, table, users_code
+from highground.tools.cli.output import say, say_json, users_code
+from highground.tools.text.layout import table
 
 
 def check_policy(

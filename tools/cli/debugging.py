@@ -11,8 +11,9 @@ from highground.game import InputError
 from highground.game.inputs import Document, located
 from highground.tools.cli import options
 from highground.tools.cli.maps import write_picture
-from highground.tools.cli.output import note, say, say_json, table, users_code
-from highground.tools.cli.terrain import Plot, check_files
+from highground.tools.cli.options import Plot, check_files
+from highground.tools.cli.output import note, say, say_json, users_code
+from highground.tools.text.layout import table
 
 if TYPE_CHECKING:
     from highground.tools.debug.explain import Explanation
@@ -104,10 +105,10 @@ def plot(
     Example: highground plot trap.hgs safe.hgs --out tracks.png
     """
     from highground.game import Session
-    from highground.tools.cli.report import outcome
     from highground.tools.debug.tracks import tracks_of
     from highground.tools.figures import picture_format, save_figure
     from highground.tools.pictures.tracks import Panel, tracks_figure
+    from highground.tools.text.account import outcome
 
     picture_format(out)
     if len(paths) > _MOST_PANELS:

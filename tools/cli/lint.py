@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from highground.game.errors import InputError, unknown
 from highground.game.inputs import convert, located, member_named, read_toml, typed_path
-from highground.tools.cli import options, terrain
+from highground.tools.cli import options
 from highground.tools.cli.maps import USUAL_UNITS, check_known, write_picture
 from highground.tools.cli.output import say, say_json, users_code
 
@@ -41,11 +41,11 @@ def lint(
             help="Fail on a pocket with more of a terrain's passable ground. [default: 2]",
         ),
     ] = None,
-    plot: terrain.Plot = None,
-    cell_m: terrain.CellM = None,
-    crs: terrain.Crs = None,
-    nodata: terrain.NoData = None,
-    z_scale: terrain.ZScale = None,
+    plot: options.Plot = None,
+    cell_m: options.CellM = None,
+    crs: options.Crs = None,
+    nodata: options.NoData = None,
+    z_scale: options.ZScale = None,
     as_json: options.Json = False,
 ) -> None:
     """Find traps, blocked centres and cut-off places. Exits with 1 if there are any.
@@ -56,8 +56,8 @@ def lint(
     from highground.maps.terrain_file import refuse_options
     from highground.systems.skirmish import Skirmish
 
-    terrain.check_files(name, plot=plot)
-    reading = terrain.Reading(cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
+    options.check_files(name, plot=plot)
+    reading = options.Reading(cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
     game: Any = None
     with users_code():
         if is_terrain(name):

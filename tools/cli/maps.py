@@ -55,11 +55,11 @@ def _read(name: str, legend: str | None, units: int | None) -> "Board":
 def show(
     name: MapName,
     legend: options.Legend = None,
-    plot: terrain.Plot = None,
-    cell_m: terrain.CellM = None,
-    crs: terrain.Crs = None,
-    nodata: terrain.NoData = None,
-    z_scale: terrain.ZScale = None,
+    plot: options.Plot = None,
+    cell_m: options.CellM = None,
+    crs: options.Crs = None,
+    nodata: options.NoData = None,
+    z_scale: options.ZScale = None,
     as_json: options.Json = False,
 ) -> None:
     """Draw a board with its zones and spawns, or a terrain with its relief.
@@ -69,13 +69,13 @@ def show(
     from highground.maps import is_terrain
     from highground.maps.terrain_file import refuse_options
 
-    reading = terrain.Reading(cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
+    reading = options.Reading(cell_m=cell_m, crs=crs, nodata=nodata, z_scale=z_scale)
     if is_terrain(name):
         refuse_options("a terrain", legend=legend)
         terrain.show_terrain(name, reading, plot, as_json)
         return
     check_known(name)
-    terrain.check_files(name, plot=plot)
+    options.check_files(name, plot=plot)
     board = _read(name, legend, None)
     refuse_options("a board", **reading)
     _plot(board, plot)
@@ -89,7 +89,7 @@ def convert(
     ] = None,
     legend: options.Legend = None,
     units: Units = None,
-    plot: terrain.Plot = None,
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a hex map as a board file, with any zones and spawns that it lacks.
@@ -120,7 +120,7 @@ def generate(
         str | None, Option(metavar="NAME", help="odd-r, even-r, odd-q or even-q. [default: odd-r]")
     ] = None,
     units: Units = None,
-    plot: terrain.Plot = None,
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """Make a map from a seed: a symmetric board that lints clean, or a mountain valley.
@@ -154,7 +154,7 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def _check_outputs(source: str | None, out: Path | None, plot: Path | None) -> None:
-    terrain.check_files(source, out=out, plot=plot)
+    options.check_files(source, out=out, plot=plot)
     if out and out.suffix.lower() != ".toml":
         raise InputError(f"--out {out}: a board file's name ends in .toml")
 
@@ -210,7 +210,7 @@ def _title(board: "Board") -> str:
 
 
 def _draw(board: "Board") -> None:
-    from highground.tools.cli.drawing import draw_board
+    from highground.tools.text.board import draw_board
 
     marks = {
         place: f"{side.upper()}{number}"

@@ -1,13 +1,14 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from typer import Argument, Option
 
 from highground import game
 from highground.game import InputError
 from highground.game.inputs import Document, located, merged, parse_value
+from highground.tools.outputs import check_outputs
 
 _POLICY = "NAME or FILE.py:Class, then any ,key=value."
 _ROSTER = "A bundled roster or a file."
@@ -41,6 +42,29 @@ PluginFiles = Annotated[
     list[Path] | None,
     Option("--plugin", metavar="FILE.py", help="Your own code that the save needs."),
 ]
+Plot = Annotated[
+    Path | None, Option("--plot", metavar="FILE", help="Draw it to a .png or .svg file.")
+]
+Planner = Annotated[str, Option("--planner", metavar="NAME", help="auto, valley or climb.")]
+Law = Annotated[str, Option("--law", metavar="NAME", help="The law of walking: linear or tobler.")]
+CellM = Annotated[
+    float | None,
+    Option(metavar="METRES", help="Resample a raster to this cell, or state an unknown scale."),
+]
+Crs = Annotated[
+    str | None, Option("--crs", metavar="CRS", help="A raster's coordinate system: EPSG:4326.")
+]
+NoData = Annotated[float | None, Option(metavar="VALUE", help="A stored value that is no data.")]
+ZScale = Annotated[float | None, Option(metavar="METRES", help="One unit of a raster's heights.")]
+
+
+class Reading(TypedDict, total=False):
+    """The options of `load_terrain`."""
+
+    cell_m: float | None
+    crs: str | None
+    nodata: float | None
+    z_scale: float | None
 
 
 def spare_sources(*outputs: Path | None) -> None:
@@ -78,3 +102,24 @@ def make_setup(
     scenario: str, settings: list[str] | None, systems: list[str] | None, **given: Any
 ) -> "game.Setup":
     return game.Setup(scenario, **{"systems": systems or [], **given_keys(settings, **given)})
+
+
+def check_walking(planner: str, law: str) -> None:
+    """Refuse a mistyped name before anything is read or compiled."""
+    from highground.systems.patrol.laws import law_named
+    from highground.systems.patrol.planner import planner_named
+
+    with located("--planner"):
+        planner_named(planner)
+    with located("--law"):
+        law_named(law)
+
+
+def check_files(source: str | None, **outputs: Path | None) -> None:
+    """Refuse, before any work, outputs that cannot be written or would replace another file."""
+    check_outputs({f"--{option}": path for option, path in outputs.items()}, {"the map": source})
+    if plot := outputs.get("plot"):
+        from highground.tools.figures import picture_format
+
+        with located("--plot"):
+            picture_format(plot)

@@ -6,18 +6,15 @@ import logging
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import typer
 
 from highground.game.errors import HighgroundError, not_text
+from highground.tools.text.layout import Styled
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-
-
-class Styled(str):
-    """Text of ours that holds colour codes, which are dropped where output is not a terminal."""
 
 
 def _safe(text: str, stream: Any) -> str:
@@ -38,13 +35,6 @@ def note(text: str) -> None:
 
 def say_json(document: object) -> None:
     typer.echo(json.dumps(document))
-
-
-def table(rows: Iterable[Sequence[object]], align: str, indent: str = "") -> list[str]:
-    """Rows in columns, each aligned as its character of `align` says: < or >."""
-    cells = [[str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [indent + "  ".join(map("{:{}{}}".format, row, align, widths)).rstrip() for row in cells]
 
 
 def users_code() -> contextlib.AbstractContextManager[object]:

@@ -7,8 +7,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from highground.game.errors import InputError, unknown
-from highground.tools.cli import options, terrain
-from highground.tools.cli.output import say, say_json, table
+from highground.tools.cli import options
+from highground.tools.cli.output import say, say_json
+from highground.tools.text.layout import table
 
 MAX_SEEDS = 100_000
 _VERDICTS = {True: "holds", False: "FAILS", None: "untested"}
@@ -24,9 +25,9 @@ def probe(
             "--seeds", metavar="SEEDS", help="Such as 100-159 or 3,7,marmot. [default: from 1000]"
         ),
     ] = None,
-    planner: terrain.Planner = "auto",
-    law: terrain.Law = "linear",
-    plot: terrain.Plot = None,
+    planner: options.Planner = "auto",
+    law: options.Law = "linear",
+    plot: options.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure the patrol over generated valleys, and say whether it shows what it must.
@@ -39,8 +40,8 @@ def probe(
         raise unknown("probe", name, PROBES)
     if seeds is None:
         seeds = f"{FIRST_SEED}-{FIRST_SEED + PROBES[name].seeds - 1}"
-    terrain.check_walking(planner, law)
-    terrain.check_files(None, plot=plot)
+    options.check_walking(planner, law)
+    options.check_files(None, plot=plot)
     trial = Trial(parse_seeds(seeds), planner, law)
     findings = PROBES[name].measure(trial)
     if plot:

@@ -24,7 +24,7 @@ def inspect(
 
     Example: highground inspect trap.hgs
     """
-    from highground.tools.cli.report import account, summary
+    from highground.tools.text.account import account, summary
 
     with users_code():
         session = game.Session.load(path, plugins or (), partial=True)
@@ -77,7 +77,7 @@ def replay(
 
     Example: highground replay trap.hgs --html trap.html
     """
-    from highground.tools.cli.report import outcome
+    from highground.tools.text.account import outcome
 
     with users_code():
         verdict = (

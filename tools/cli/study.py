@@ -12,8 +12,9 @@ from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.files import write_atomically
 from highground.game.inputs import located
 from highground.tools.cli import options
-from highground.tools.cli.output import note, say, say_json, table, users_code
+from highground.tools.cli.output import note, say, say_json, users_code
 from highground.tools.outputs import check_outputs
+from highground.tools.text.layout import table
 
 Subject = Annotated[
     str,

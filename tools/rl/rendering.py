@@ -12,7 +12,7 @@ from highground.game import Session
 from highground.maps import Board
 from highground.maps.hexes import to_axial
 from highground.tools.cli.output import say
-from highground.tools.cli.skirmish_report import SkirmishTeller
+from highground.tools.text.skirmish import SkirmishTeller
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _GROUND = np.array(

@@ -10,7 +10,7 @@ import msgspec
 from highground.game.inputs import Document
 from highground.game.runner import STEP, Runner
 from highground.game.state import SIDES
-from highground.tools.cli.telling import Teller
+from highground.tools.text.teller import Teller
 
 EVERYONE = "".join(SIDES)
 

@@ -1,8 +1,7 @@
 """A match as a list of frames, made from a save or added to as it is played."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
+from typing import Any
 
 from highground.game import HighgroundError, InputError, Result, Session
 from highground.game.history import PolicySet
@@ -11,10 +10,22 @@ from highground.game.plugins import Plugins
 from highground.game.runner import COUNT, STEP, Runner
 from highground.game.savefile import Save
 from highground.game.verify import Rerun, Verdict
-from highground.tools.cli.report import teller_of, verdict_of
+from highground.tools.text.account import teller_of, verdict_of
 from highground.tools.workshop.camera import Camera, Frame
 
-_CAMERAS: Mapping[str, str] = {"skirmish": "SkirmishCamera", "patrol": "PatrolCamera"}
+
+def _camera_for(session: Session) -> Camera:
+    """Each is imported when it is wanted, so that a skirmish does not load the patrol."""
+    game: Any = session.game
+    if game.ruleset.name == "skirmish":
+        from highground.tools.workshop.skirmish_camera import SkirmishCamera
+
+        return SkirmishCamera(game, teller_of(session))
+    if game.ruleset.name == "patrol":
+        from highground.tools.workshop.patrol_camera import PatrolCamera
+
+        return PatrolCamera(game, teller_of(session))
+    raise InputError(f"there is no viewer for the ruleset {game.ruleset.name!r}")
 
 
 @dataclass
@@ -27,11 +38,7 @@ class Film:
 
     @classmethod
     def blank(cls, session: Session) -> "Film":
-        ruleset = session.game.ruleset.name
-        if ruleset not in _CAMERAS:
-            raise InputError(f"there is no viewer for the ruleset {ruleset!r}")
-        module = import_module(f"{__package__}.{ruleset}_camera")
-        camera = getattr(module, _CAMERAS[ruleset])(session.game, teller_of(session))
+        camera, ruleset = _camera_for(session), session.game.ruleset.name
         rosters = {side: roster.name for side, roster in camera.game.rosters.items()}
         facts = {"ruleset": ruleset, "scenario": session.scenario, "rosters": rosters}
         return cls(camera, {**camera.stage(), **facts, "seed": str(session.seed)})

@@ -15,10 +15,9 @@ from highground.game.inputs import Document, StrPath, read_toml
 from highground.game.player import PolicyLike
 from highground.game.plugins import Plugins
 from highground.game.policy import HUMAN, is_policy_class, make_policy
-from highground.game.registry import POLICIES
 from highground.game.setup import bundled_scenarios, find_scenario
 from highground.game.state import SIDES
-from highground.tools.cli.catalogue import _comment, _described, _loaded
+from highground.tools.installed import policy_classes, policy_entry, scenario_summary
 
 
 class Choice(Struct, forbid_unknown_fields=True):
@@ -40,15 +39,14 @@ class NewMatch(Struct, forbid_unknown_fields=True):
 class Menu:
     def __init__(self, scenarios: Sequence[StrPath] = (), plugins: Iterable[Any] = ()) -> None:
         """`scenarios` and `plugins` are the user's own, to offer beside those installed."""
-        self.plugins = Plugins(plugins).given
+        found = Plugins(plugins)
+        self.plugins = found.given
         own = {
-            name: kind
-            for name, kinds in Plugins(self.plugins)._by_name.items()
-            for kind in kinds
+            kind.__name__: kind
+            for kind in found
             if is_policy_class(kind) and not kind.__module__.startswith("highground.")
         }
-        installed = {k: v for k, v in _loaded(POLICIES, {}).items() if is_policy_class(v)}
-        self._policies = own | installed
+        self._policies = own | policy_classes({})
         self._scenarios: dict[str, tuple[Any, Path]] = {}
         bundled = bundled_scenarios()
         self._bundled = {path.resolve() for _, path in bundled.values()}
@@ -64,7 +62,8 @@ class Menu:
         return {
             "scenarios": [self._entry(name) for name in self._scenarios],
             "policies": [
-                {"name": name, **_plain(_described(kind))} for name, kind in self._policies.items()
+                {"name": name, **_plain(policy_entry(kind))}
+                for name, kind in self._policies.items()
             ],
         }
 
@@ -76,7 +75,9 @@ class Menu:
         return {
             "name": name,
             "ruleset": ruleset.name,
-            "summary": _comment(path) if path.resolve() in self._bundled else "Your own scenario.",
+            "summary": scenario_summary(path)
+            if path.resolve() in self._bundled
+            else "Your own scenario.",
             "rosters": _rosters(ruleset),
             "seed": str(keys.get("seed", 0)),
             "players": {side: str(keys[side]) for side in SIDES if side in keys},

@@ -20,9 +20,9 @@ from highground.systems.patrol.planner import plan
 from highground.systems.patrol.route import Point, measure_route
 from highground.systems.patrol.scoring import TICKS_PER_MINUTE
 from highground.systems.patrol.squads import is_pinned
-from highground.tools.cli.telling import Teller
 from highground.tools.lint.terrain import navigator_of
 from highground.tools.overview import Window, overview
+from highground.tools.text.teller import Teller
 from highground.tools.workshop.camera import EVERYONE, Camera, changes, stride_for
 
 MOST_PIXELS = 1024  # Along a side of the ground.

@@ -22,8 +22,8 @@ from highground.game.savefile import seal
 from highground.maps import Cover, Terrain, generate_valley
 from highground.policies import Baseline, GoalPath, SafeApproach, ZoneGoals
 from highground.systems.patrol import plan_route
-from highground.tools.cli.report import account
 from highground.tools.conformance import check_ruleset
+from highground.tools.text.account import account
 from ranges import exercise, flat
 from support import events, numbers, oddities, places
 

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from highground.game import Session
 from highground.game.inputs import Document
-from highground.tools.cli.output import table
+from highground.tools.text.layout import table
 
 
 class Teller:

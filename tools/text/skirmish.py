@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from highground.game.inputs import Document
-from highground.tools.cli.drawing import draw_board
-from highground.tools.cli.output import table
-from highground.tools.cli.telling import Teller
+from highground.tools.text.board import draw_board
+from highground.tools.text.layout import table
+from highground.tools.text.teller import Teller
 
 
 def _hex(place: Any) -> str:

@@ -6,8 +6,8 @@ import numpy as np
 from typer import style
 
 from highground.maps import Terrain
-from highground.tools.cli.output import Styled
 from highground.tools.overview import Mask, Window, overview
+from highground.tools.text.layout import Styled
 
 _COLUMNS, _ROWS = 72, 32
 _FIRST_GREY = 237  # In the 256-colour palette, where greys brighten up to 255.

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from highground.game.inputs import Document
-from highground.tools.cli.output import table
-from highground.tools.cli.telling import Teller
+from highground.tools.text.layout import table
+from highground.tools.text.teller import Teller
 
 _VERBS = {"march": "marches to", "observe": "goes to observe from", "withdraw": "withdraws to"}
 

@@ -8,7 +8,7 @@ from typer import style
 
 from highground.maps import Board, Ground, Hex
 from highground.maps.board import SYMBOLS
-from highground.tools.cli.output import Styled
+from highground.tools.text.layout import Styled
 
 _INK = {Ground.ROUGH: "yellow", Ground.FOREST: "green", Ground.WATER: "cyan"}
 _SIDE_INK = {"a": "bright_blue", "b": "bright_red"}

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from highground.game import Result, Session
 from highground.game.inputs import Document
-from highground.tools.cli.output import table
-from highground.tools.cli.patrol_report import PatrolTeller
-from highground.tools.cli.skirmish_report import SkirmishTeller
-from highground.tools.cli.telling import Teller
+from highground.tools.text.layout import table
+from highground.tools.text.patrol import PatrolTeller
+from highground.tools.text.skirmish import SkirmishTeller
+from highground.tools.text.teller import Teller
 
 _TELLERS: Mapping[str, type[Teller]] = {"skirmish": SkirmishTeller, "patrol": PatrolTeller}
 _REASONS = {"wipe": "by a wipe", "points": "on points", "called": "as the match was called"}

@@ -8,7 +8,7 @@ from typer import Option
 
 from highground.game.defaults import DEFAULT_SCENARIO
 from highground.game.files import write_atomically
-from highground.tools.cli import options, terrain
+from highground.tools.cli import options
 from highground.tools.cli.output import note, say, say_json, users_code
 from highground.tools.outputs import check_outputs
 
@@ -36,10 +36,10 @@ def match(
     first: Annotated[str | None, Option(metavar="a|b", help="Who opens each round.")] = None,
     settings: options.Settings = None,
     systems: options.Systems = None,
-    cell_m: terrain.CellM = None,
-    crs: terrain.Crs = None,
-    nodata: terrain.NoData = None,
-    z_scale: terrain.ZScale = None,
+    cell_m: options.CellM = None,
+    crs: options.Crs = None,
+    nodata: options.NoData = None,
+    z_scale: options.ZScale = None,
     stop_after: StopAfter = None,
     save: SaveTo = None,
     events: EventsTo = None,
@@ -114,7 +114,7 @@ def _play(
     events: Path | None,
     as_json: bool,
 ) -> None:
-    from highground.tools.cli.report import account, summary
+    from highground.tools.text.account import account, summary
 
     with users_code():
         session.run(stop_after)

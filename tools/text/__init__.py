@@ -1,0 +1,1 @@
+"""Matches, maps and routes as text, for the terminal and the viewer."""
