@@ -162,10 +162,17 @@ class Grid:
             legs.append(Leg(self._resolved(given), first, (a, b), tuple(options)))
         return legs
 
+    def _document(self, keys: Document) -> Document:
+        """Who goes first is just a key of a skirmish, so one set-up serves both openings."""
+        if self._rules.name == "skirmish" and keys.get("first") == "b":
+            twin = self.setups[self._resolved(keys | {"first": "a"})]
+            return dict(msgpack.unpackb(twin), first="b")
+        return self._setup(keys).game.resolved
+
     def _resolved(self, keys: Document) -> str:
         memo = repr([(key, text_of(v) if _is_plain(v) else id(v)) for key, v in keys.items()])
         if memo not in self._digests:
-            packed = msgpack.packb(self._setup(keys).game.resolved)
+            packed = msgpack.packb(self._document(keys))
             self._digests[memo] = digest = hashlib.sha256(packed).hexdigest()[:16]
             self.setups[digest] = packed
         return self._digests[memo]

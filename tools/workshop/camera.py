@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import msgspec
 
@@ -12,6 +12,7 @@ from highground.game.runner import STEP, Runner
 from highground.game.state import SIDES
 from highground.tools.text.teller import Teller
 
+K = TypeVar("K")
 EVERYONE = "".join(SIDES)
 
 
@@ -77,7 +78,7 @@ class Camera(ABC):
         return told | {"acted": True, **msgspec.to_builtins(fields)} if fields else told
 
 
-def changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+def changes(before: Mapping[K, Any], after: Mapping[K, Any]) -> list[K]:
     """The keys that have come, gone or been given another value."""
     return [key for key in {**before, **after} if before.get(key) != after.get(key)]
 

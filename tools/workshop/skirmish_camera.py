@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from highground.game import InputError
@@ -59,7 +60,7 @@ class _Score(Struct):
 
 
 class _Memo(NamedTuple):
-    units: Mapping[str, bytes]
+    units: Mapping[int, bytes]  # By callsign.
     done: int  # Whole activations.
 
 
@@ -95,19 +96,21 @@ class SkirmishCamera(Camera):
     def shoot(self, runner: Runner, events: list[Document], memo: Any) -> tuple[Document, Any]:
         state, memo = runner.state, memo or _Memo({}, -1)
         table, turn, is_over = state["units"], state["turn"], bool(runner.words[REASON])
-        units = {tag_name(tag(row.callsign)): row for row in table["rows"][: table["count"]]}
-        now = {name: unit.tobytes() for name, unit in units.items()}
+        rows = table["rows"][: table["count"]]
+        tags: Any = tag(rows["callsign"].view(np.recarray))
+        numbers = tags.tolist()
+        now = dict(zip(numbers, rows.view((np.void, rows.itemsize)).tolist(), strict=True))
         is_between = is_over or turn["phase"] == Phase.UNIT
         done = int(state["tally"]["activations"]) - (not is_between)
-        active = (name for name, unit in units.items() if unit["id"] == turn["active"])
+        active = map(tag_name, tags[rows["id"] == turn["active"]].tolist())
         picture = {
             "round": int(turn["round"]),
             "side": None if is_over else SIDES[runner.words[SIDE]],
             "active": None if is_between else next(active, None),
             "stop": EVERYONE if is_over or done != memo.done else "",
             "units": {
-                name: self._card(units[name]) if name in units else None
-                for name in changes(memo.units, now)
+                tag_name(number): self._card(rows[numbers.index(number)]) if number in now else None
+                for number in changes(memo.units, now)
             },
         }
         return picture, _Memo(now, done)
