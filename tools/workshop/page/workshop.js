@@ -27,7 +27,6 @@ class Workshop {
   #eyes = "";
 
   async open() {
-    document.body.classList.add("empty");
     this.viewer.source = this.feed;
     this.#wire();
     const news = await this.link.look();
