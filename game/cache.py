@@ -66,7 +66,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
                 _prune_once(lasting_folder().parent)
                 lasting_folder().mkdir(0o700, exist_ok=True)
                 data = serialize.dumps((_arguments(signature), compiled._reduce()))
-                write_atomically(lasting_folder() / name, _checksum(name, data) + data)
+                write_atomically(lasting_folder() / name, _checksum(name, data) + data, 0o600)
         except (OSError, InputError) as error:
             _say_once(
                 logging.WARNING,

@@ -13,13 +13,17 @@ from highground.game.inputs import StrPath, located
 
 
 @contextlib.contextmanager
-def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """A draft, which takes the file's place if the block ends well and is on the disk."""
+def replacing(path: StrPath, mode: int | None = None) -> Iterator[BinaryIO]:
+    """A draft, which takes the file's place if the block ends well and is on the disk.
+
+    With no `mode`, it has the old file's, or else the usual one.
+    """
     with located(path):
         target = Path(os.path.realpath(path))
         if os.path.lexists(target) and not target.is_file():
             raise InputError("this is not a file")
-        mode = target.stat().st_mode & 0o777 if target.exists() else None
+        if mode is None and target.exists():
+            mode = target.stat().st_mode & 0o777
         draft = target.with_name(f".highground-{secrets.token_hex(8)}.tmp")
         try:
             with _drafted(draft, 0o666 if mode is None else mode) as file:
@@ -33,9 +37,9 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-def write_atomically(path: StrPath, data: bytes) -> None:
+def write_atomically(path: StrPath, data: bytes, mode: int | None = None) -> None:
     """Replace a file whole, or leave it alone."""
-    with replacing(path) as file:
+    with replacing(path, mode) as file:
         file.write(data)
 
 

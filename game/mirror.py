@@ -71,7 +71,7 @@ class Mirror:
         if isinstance(component, Component):
             kind = type(component)
             fields = dump_record(kind, component._locate())
-            fill_record(kind, kind()._locate(), fields, kind.__name__)
+            fill_record(kind, kind.blank()._locate(), fields, kind.__name__)
         elif not getattr(component, "transient", False):
             _own_fields(component, self._classes)
 
@@ -249,7 +249,7 @@ def copy_fields(source: Any, target: Any) -> None:
 
 def detached_copy(component: Any) -> Any:
     """A copy that belongs to no entity."""
-    twin = type(component)()
+    twin = type(component).blank()
     copy_fields(component._locate(), twin._locate())
     twin._locate()["present"] = False
     return twin

@@ -209,6 +209,13 @@ class Record:
             setattr(self, name, value)
 
     @classmethod
+    def blank(cls) -> Self:
+        """One of zeroes, whatever a subclass's constructor takes or does."""
+        record = cls.__new__(cls)
+        Record.__init__(record)
+        return record
+
+    @classmethod
     def viewing(cls, locate: Callable[[], Any], touch: Callable[[], None]) -> Self:
         """A view of the record that `locate` finds, which calls `touch` before each write."""
         view = cls.__new__(cls)

@@ -145,7 +145,7 @@ class World(Mirror):
         if isinstance(removed, Component):
             record, detached = removed._locate(), detached_copy(removed)
             removed._locate, removed._touch = detached._locate, detached._touch
-            copy_fields(type(removed)()._locate(), record)
+            copy_fields(type(removed).blank()._locate(), record)
             if has_store(kind):
                 remove_extra(self._state, row_for(self._state, key_of(type(removed)), entity))
         found: C = self._esper.remove_component(self._handles[entity], kind)

@@ -1,7 +1,6 @@
 """Where a terrain lies on the map that it was read from, and on the Earth."""
 
 import math
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -29,24 +28,12 @@ def gdal(failure: str) -> Iterator[Any]:
     rasterio = import_rasterio()
     errors = rasterio.errors
     try:
-        with rasterio.Env(), _dropping_garbled_log():
+        with rasterio.Env():
             yield rasterio
     except (errors.RasterioError, errors.CRSError, rasterio._err.CPLE_BaseError) as error:
         raise InputError(f"{failure}: {error.__cause__ or error}") from None
     except UnicodeError:
         raise InputError(f"{failure}: a name or a coordinate system is not UTF-8 text") from None
-
-
-@contextmanager
-def _dropping_garbled_log() -> Iterator[None]:
-    """rasterio's logger prints a traceback, by both hooks, where GDAL quotes a damaged tag."""
-    show, show_ignored = sys.excepthook, sys.unraisablehook
-    sys.excepthook = lambda kind, *rest: kind is UnicodeDecodeError or show(kind, *rest)
-    sys.unraisablehook = lambda seen: seen.exc_type is UnicodeDecodeError or show_ignored(seen)
-    try:
-        yield
-    finally:
-        sys.excepthook, sys.unraisablehook = show, show_ignored
 
 
 class Georeference(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

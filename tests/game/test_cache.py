@@ -184,6 +184,12 @@ def test_code_is_never_loaded_from_where_others_can_write(install):
     assert install.run() == "102 loaded"
     install.files[0].chmod(0o666)
     assert install.run() == "102 compiled"
+    assert install.run() == "102 loaded"
+
+
+def test_it_is_kept_under_any_umask(install):
+    loose = "import os; os.umask(0)"
+    assert [install.run(before=loose) for _ in range(2)] == ["102 compiled", "102 loaded"]
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can chown")

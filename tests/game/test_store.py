@@ -136,3 +136,19 @@ def test_a_component_with_an_array_can_be_added_from_python_and_is_checked():
     for index in range(3):
         trail.cells[index] = index + 1
     assert list(world.component_for_entity(world.create_entity(trail), Trail).cells) == [1, 2, 3]
+
+
+class Charge(Component):
+    power: int
+
+    def __init__(self, power):
+        super().__init__(power=power)
+
+
+def test_a_component_whose_constructor_needs_an_argument_is_added_saved_and_removed():
+    session = Session(Setup())
+    Store(Charge)
+    entity = session.world.create_entity(Charge(3))
+    world = Session.from_bytes(session.to_bytes(), [Charge]).world
+    assert world.remove_component(entity, Charge).power == 3
+    assert not world.has_component(entity, Charge)

@@ -140,6 +140,7 @@ def start_up(peers: Path | None) -> Iterator[Figure]:
         )
         cold, _ = run_python(*_MATCH, env={**os.environ, "NUMBA_CACHE_DIR": folder})
     yield Figure("`match`, warm", ours["s"], "s", "one cached kernel", theirs["s"], 2.5, most=True)
+    yield Figure("`--help`", min(run_python(*_MATCH[:2], "--help")[0] for _ in range(3)), "s")
     yield Figure("`match`, first run", cold, "s", target=30, most=True)
 
 

@@ -19,7 +19,12 @@ def main() -> None:
 def run(arguments: Sequence[str]) -> None:
     """Carry out a command line, and raise SystemExit with its status."""
     from highground.tools.cli.app import app
-    from highground.tools.cli.output import errors_as_notes, log_as_notes, warnings_as_notes
+    from highground.tools.cli.output import (
+        errors_as_notes,
+        garbled_logs_dropped,
+        log_as_notes,
+        warnings_as_notes,
+    )
 
-    with errors_as_notes(), log_as_notes(), warnings_as_notes():
+    with errors_as_notes(), log_as_notes(), warnings_as_notes(), garbled_logs_dropped():
         app(arguments, prog_name="highground")

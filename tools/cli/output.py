@@ -59,6 +59,18 @@ def warnings_as_notes() -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def garbled_logs_dropped() -> Iterator[None]:
+    """rasterio's logger prints a traceback, by both hooks, where GDAL quotes a damaged tag."""
+    show, show_ignored = sys.excepthook, sys.unraisablehook
+    sys.excepthook = lambda kind, *rest: kind is UnicodeDecodeError or show(kind, *rest)
+    sys.unraisablehook = lambda seen: seen.exc_type is UnicodeDecodeError or show_ignored(seen)
+    try:
+        yield
+    finally:
+        sys.excepthook, sys.unraisablehook = show, show_ignored
+
+
+@contextlib.contextmanager
 def errors_as_notes() -> Iterator[None]:
     """What the user can mend ends the command with a message and status 2."""
     try:

@@ -93,9 +93,7 @@ def explain(
     rankings = [ranking_of(view, name, policy, moment.pick, doubt)]
     for other in others:
         with located("--as"):
-            player = Player.of(other, save.ruleset)
-            if not hasattr(player.policy, "scores"):
-                raise InputError(f"{player.name} has no `scores` method, so it ranks nothing")
+            player = scoring_player(other, save.ruleset)
         rankings.append(ranking_of(view, player.describe(), player.policy, moment.pick))
     fellows = (item.unit for item in every if item.step == moment.step and item.unit != moment.unit)
     return Explanation(
@@ -109,6 +107,13 @@ def explain(
         [name for name in fellows if name],
         view,
     )
+
+
+def scoring_player(given: PolicyLike, ruleset: str) -> Player:
+    player = Player.of(given, ruleset)
+    if not hasattr(player.policy, "scores"):
+        raise InputError(f"{player.name} has no `scores` method, so it ranks nothing")
+    return player
 
 
 def _may_remember(policy: Policy) -> bool:

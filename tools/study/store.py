@@ -23,8 +23,12 @@ _COMMIT_SECONDS = 0.5
 _LOCK_SECONDS = 30
 _PAGE_ROWS = 10_000  # Even, so that no page splits a pair.
 _SQL_TYPES = {"i": "INTEGER", "f": "REAL", "U": "TEXT"}
-_IS_SOUND = """
-"match" > 0 AND typeof(pair + swapped + seed) = 'integer' AND typeof(error) IN ('null', 'text')
+# One statement, so that both are of one moment while a study is being written.
+_LAST_AND_SOUND = """
+SELECT coalesce(max("match"), 0), count(*) FILTER (
+    WHERE "match" > 0 AND typeof(error) IN ('null', 'text')
+    AND typeof(pair) = 'integer' AND typeof(swapped) = 'integer' AND typeof(seed) = 'integer'
+) FROM matches
 """
 _MATCHUPS = """
 CREATE VIEW matchups AS
@@ -99,8 +103,9 @@ class Store:
         self.plan = msgspec.json.decode(text, type=Plan)
         self.row_type = row_type(self.plan.tally)
         self.columns = ["match", "matchup", *(self.row_type.names or ()), "error"]
-        self.count: int = self._value('SELECT coalesce(max("match"), 0) FROM matches')
-        if self.count != self._value(f"SELECT count(*) FROM matches WHERE {_IS_SOUND}"):
+        self.count: int
+        self.count, sound = self._db.execute(_LAST_AND_SOUND).fetchone()
+        if self.count != sound:
             raise InputError("rows have been deleted or changed")
 
     def begin(self, plan: Plan, setups: Mapping[str, bytes]) -> None:

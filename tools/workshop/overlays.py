@@ -7,14 +7,14 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from highground.game import InputError, Policy, Session
+from highground.game import Session
 from highground.game.inputs import Document
-from highground.game.player import Player, PolicyLike
+from highground.game.player import PolicyLike
 from highground.game.state import MAX_COUNT, SIDES
 from highground.systems.skirmish import Skirmish
 from highground.systems.skirmish.arena import MAX_RANGE
 from highground.tools.debug.decisions import subject_of
-from highground.tools.debug.explain import ranking_of
+from highground.tools.debug.explain import ranking_of, scoring_player
 from highground.tools.debug.words import reasons
 from highground.tools.lint.words import LEGS, board_lines, verdict
 from highground.tools.workshop.camera import stride_for
@@ -28,13 +28,9 @@ def scores(copy: Session, squad: str | None, given: PolicyLike | None) -> Docume
     view = _next_move(copy) if isinstance(copy.game, Skirmish) else _ask(copy, squad)
     if view is None or not view.offers_places:
         return {"options": []}
-    policy: PolicyLike | Policy | None = given or copy.policy(view.side)
-    if not (given or hasattr(policy, "scores")):
-        policy = copy.game.ruleset.default_policy
-    assert policy is not None
-    player = Player.of(policy, copy.game.ruleset.name)
-    if not hasattr(player.policy, "scores"):
-        raise InputError(f"{player.name} has no `scores` method, so it ranks nothing")
+    ruleset, own = copy.game.ruleset, copy.policy(view.side)
+    usual = own if own and hasattr(own, "scores") else ruleset.default_policy
+    player = scoring_player(given or usual, ruleset.name)
     ranking = ranking_of(view, player.describe(), player.policy, None)
     told: Document = msgspec.to_builtins(ranking)
     best = f'Best: "{ranking.options[0].option}".'

@@ -203,3 +203,8 @@ def test_other_commands_import_nothing_of_studies():
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "highground.tools.cli.study" in modules.split()
     assert not {"highground.tools.study", "matplotlib", "distributed"} & set(modules.split())
+
+
+def test_a_file_with_the_largest_seeds_opens_again(cli):
+    played = cli.json(f"study --b baseline --seed {2**63 - 8} --pairs 6 --out big.db")
+    assert cli.json("study big.db")["digest"] == played["digest"]
