@@ -216,6 +216,7 @@ def of_results(chance, data):
 
 def _of_save_file(name):
     lines = (f"inspect {name}", f"inspect {name} --json", f"replay {name}", f"explain {name}")
+    lines += (f"replay {name} --html viewer.html",)
     return of_save, *lines, f"resume {name} --stop-after 30 --save again.hgs"
 
 

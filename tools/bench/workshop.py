@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -44,13 +45,19 @@ _TIME_PANNING = """async (scale) => {
 }"""
 
 
+def _has_browser() -> bool:
+    if reason := browser.why_no_browser():
+        warnings.warn(f"this is left out, as {reason}", stacklevel=2)
+    return reason is None
+
+
 def _percentile(values: list[float], percent: int) -> float:
     return statistics.quantiles(values, n=100, method="inclusive")[percent - 1]
 
 
 def clicks(peers: Path | None) -> Iterator[Figure]:
     """Two matches on Foundry, played by clicks. The first only warms the kernels up."""
-    if browser.why_no_browser():
+    if not _has_browser():
         return
     desk = Desk(Menu())
     with browser.serving(desk) as address, browser.chromium() as chromium:
@@ -103,7 +110,7 @@ def replays(peers: Path | None) -> Iterator[Figure]:
 
 def panning(peers: Path | None) -> Iterator[Figure]:
     """At 60 frames a second, they are 16.7 ms apart."""
-    if browser.why_no_browser():
+    if not _has_browser():
         return
     desk = Desk(Menu())
     with tempfile.TemporaryDirectory() as folder:

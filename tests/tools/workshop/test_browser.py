@@ -147,6 +147,15 @@ def test_an_attack_shows_its_odds_and_the_defender_answers_a_reaction(workshop, 
     assert events(desk.table.session, "counter") == []
 
 
+def test_a_free_strike_is_foretold_and_then_put_to_the_other_side(workshop, desk):
+    page = workshop(duel(board(". . . . .", a=[(2, 0)], b=[(3, 0)]), b="duelist"))
+    assert "B1 may strike as it leaves" in hover(page, (0, 0))
+    click(page, (0, 0))
+    assert page.inner_text("#question") == "B1 may strike A1 as it leaves."
+    press(page, "Strike A1")
+    assert [event["target"] for event in events(desk.table.session, "free_strike")] == ["A1"]
+
+
 def test_a_double_click_is_one_click_and_keys_do_not_go_to_a_list_that_was_clicked(workshop, desk):
     page = workshop(Session(Setup(a="human")))
     for _ in range(2):
@@ -290,12 +299,17 @@ def test_an_exported_patrol_is_stepped_offline_on_a_phone(exported):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
-def test_on_a_phone_the_first_tap_points_and_the_second_moves(workshop, desk):
+def test_on_a_phone_the_first_tap_points_and_the_second_moves_and_two_fingers_zoom(workshop, desk):
     page = workshop(duel(board(". . . . . .")), **PHONE)
     for expected in ((0, 0), (2, 0)):
         page.touchscreen.tap(*pixel_of(page, (2, 0)))
         wait_until_idle(page)
         assert place_of(desk.table.session.world.unit("A1")) == expected
+    fingers, scale = page.context.new_cdp_session(page), page.evaluate("viewer.lens.scale")
+    for kind, xs in (("Start", (100, 300)), ("Move", (130, 270)), ("End", ())):
+        points = [{"x": x, "y": 200} for x in xs]
+        fingers.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    assert page.evaluate("viewer.lens.scale") == pytest.approx(0.7 * scale, rel=0.02)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 

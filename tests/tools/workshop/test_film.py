@@ -1,6 +1,7 @@
 import base64
 import gzip
 import json
+import random
 import re
 from pathlib import Path
 
@@ -127,6 +128,24 @@ def test_a_users_event_under_a_built_in_name_is_listed_and_not_acted_out():
             "text": "move: unit=7, path=north",
             "known_to": "ab",
         }
+
+
+@pytest.mark.parametrize("ruleset", ["skirmish", "patrol"])
+def test_events_with_any_values_still_give_a_film_that_ends_in_the_saved_state(ruleset):
+    fight = {"b": (30, 20), "squad": "rifle", "armed": True, "rules.minutes": 2}
+    session = Session(brawl(1)) if ruleset == "skirmish" else exercise(flat(), **fight)
+    session.run()
+    odd = (None, -1, 2**63, 1e300, "B9", "", [], [[999, -4]], [1e300, 5], [2**63, 0], {"a": 1})
+    dice, ending = random.Random(0), filmed(session).frames[-1].picture
+    for _ in range(40):
+        events = session.events()
+        for event in dice.sample(events, len(events) // 2):
+            key = dice.choice(sorted(event.keys() - {"kind"}))
+            event[key] = dice.choice((-1, 2**63, 7) if key == "step" else odd)
+        film = filmed(session, events=events)
+        assert film.flaw
+        assert film.frames[-1].picture["score"] == ending["score"]
+        assert msgspec.json.encode([frame.picture for frame in film.frames])
 
 
 @pytest.mark.parametrize("scenario", ["foundry", "valley"])

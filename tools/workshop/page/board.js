@@ -224,7 +224,7 @@ const PROPS = {
       );
     }
   },
-  low_wall(pen, hexes, at, [x, y]) {
+  low_wall(pen, hexes, at) {
     block(pen, hexes, at, 0.74, 0.18, [176, 178, 176]);
     polygon(
       pen,

@@ -1,34 +1,15 @@
 // A skirmish on the map: zones, units, and each frame's events acted out one after another.
 
 import { paintBoard } from "board.js";
+import { traits, unitCard } from "cards.js";
 import { h, spaced } from "dom.js";
+import { ATTACKS, drawEffect } from "effects.js";
 import { drawBase, drawFigure, drawWreck } from "figures.js";
 import { Hexes, isSame } from "hexes.js";
-import {
-  INK,
-  TAU,
-  between,
-  canvasOf,
-  clamp,
-  disc,
-  healthInk,
-  label,
-  line,
-  noise,
-  stroke,
-} from "ink.js";
+import { INK, TAU, between, clamp, disc, healthInk, label, line, stroke } from "ink.js";
 import { Tiles } from "tiles.js";
 
 const WALKS = new Set(["move", "boost"]);
-const ATTACKS = new Set(["fire", "exchange", "counter", "free_strike"]);
-const CALLS = { stall: "STALL", stranded: "STRANDED", immobilised: "IMMOBILISED", fall: "FALL" };
-const PART_NAMES = {
-  core: "Core",
-  legs: "Legs",
-  left_arm: "L arm",
-  right_arm: "R arm",
-  troopers: "Troopers",
-};
 const LEAST_FIGURE_PIXELS = 8;
 const LEAST_HEX_PIXELS = 12; // A board that would be smaller opens on its units, and not whole.
 
@@ -184,7 +165,7 @@ export class Skirmish {
       this.#drawUnit(pen, pose, size, pose.name === frame.active, pose.name === selected);
     for (const pose of ordered) drawTag(pen, pose, size, scale);
     for (const [event, share] of beats)
-      if (share < 1) this.#drawEffect(pen, poses, event, share, scale);
+      if (share < 1) drawEffect(pen, this, poses, event, share, scale);
   }
 
   #pose(poses, event, share) {
@@ -233,27 +214,6 @@ export class Skirmish {
     });
   }
 
-  #drawEffect(pen, poses, event, share, scale) {
-    const chest = (name) =>
-      poses.has(name) && [poses.get(name).point[0], poses.get(name).point[1] - 0.8];
-    const [from, to] = [chest(event.unit), chest(event.target)];
-    const say = (text, point, colour) =>
-      point && label(pen, text, point, 14, colour, { rise: scale * 0.8 + 8 + 16 * share });
-    if (ATTACKS.has(event.kind) && from && to) {
-      for (let roll = 0; roll < event.rolls; roll++) drawBlow(pen, event, roll, from, to, share);
-      if (share > 0.55 && event.hits <= event.parried)
-        say(event.parried ? "parried" : "miss", to, INK.text);
-    } else if (event.kind === "damage") {
-      say(`−${event.amount} ${PART_NAMES[event.part] ?? ""}`, from, "#ff8f8f");
-    } else if (event.kind === "destroyed" && from) {
-      drawBlast(pen, from, 1.9, share);
-    } else if (event.kind === "score" && this.stage.zones[event.zone - 1]) {
-      say(`+${event.points}`, this.point(this.stage.zones[event.zone - 1][0]), INK[event.side]);
-    } else if (event.kind in CALLS) {
-      say(CALLS[event.kind], from, INK.gold);
-    }
-  }
-
   /** For each unit, what its card shows and a way to make the card's contents. */
   cards(frame) {
     return Object.entries(frame.cast).map(([name, unit]) => ({
@@ -261,57 +221,10 @@ export class Skirmish {
       side: unit.side,
       classes: unit.isLost ? "lost" : unit.activated && name !== frame.active ? "spent" : "",
       facts: JSON.stringify(unit),
-      contents: () => this.#card(name, unit),
+      contents: () => unitCard(name, unit, this.stage.weapons),
     }));
   }
-
-  #card(name, unit) {
-    const portrait = canvasOf(84, 88);
-    const pen = portrait.getContext("2d");
-    pen.setTransform(42, 0, 0, 42, 38, unit.parts.troopers ? 60 : 78);
-    unit.isLost ? drawWreck(pen, unit.side) : drawFigure(pen, unit, this.stage.weapons);
-    const status = unit.isLost
-      ? "destroyed"
-      : ["immobilised", "stranded"].find((state) => unit[state]);
-    const parts = Object.entries(unit.parts).map(([part, [health, full]]) => {
-      const left = unit.isLost && (part === "core" || part === "troopers") ? 0 : health;
-      const bar = h("i", {
-        style: { width: `${(100 * left) / full}%`, background: healthInk(left / full) },
-      });
-      return h(
-        "span",
-        { className: left ? "" : "gone" },
-        `${PART_NAMES[part]} ${left}/${full}`,
-        h("span", { className: "bar" }, bar),
-      );
-    });
-    const remark = h("em", { className: status ? "warning" : "dim" }, status ?? arms(unit));
-    return [
-      portrait,
-      h(
-        "span",
-        { className: "name", title: traits(unit) },
-        h("b", {}, name),
-        h("span", {}, spaced(unit.chassis)),
-        remark,
-      ),
-      h("span", { className: "parts" }, parts),
-    ];
-  }
 }
-
-const arms = (unit) => unit.weapons.filter(Boolean).map(spaced).join(", ");
-
-const traits = (unit) =>
-  [
-    `Move ${unit.move}`,
-    `Boost ${unit.boost}`,
-    unit.jump && "Jump",
-    unit.armour && `armour ${unit.armour}`,
-    arms(unit),
-  ]
-    .filter(Boolean)
-    .join(", ");
 
 function placed(pen, [x, y], size, draw) {
   pen.save();
@@ -334,32 +247,4 @@ function drawTag(pen, { name, unit, point: [x, y], fade }, size, scale) {
   line(pen, bar(left / full), healthInk(left / full), (text * 0.26) / scale);
   const plate = unit.stranded || unit.immobilised ? INK.gold : INK[unit.side];
   if (scale >= 7) label(pen, name, [x, row], text, "#0a1016", { plate, rise: -text * 0.9 });
-}
-
-/** One shot or strike of several. The first of them are the ones that hit. */
-function drawBlow(pen, event, roll, from, to, share) {
-  const flight = (share - (0.45 * roll) / event.rolls) / 0.3;
-  const isHit = roll < event.hits - event.parried;
-  const spread = isHit ? 0.3 : 1.6;
-  const aim = to.map((value, axis) => value + (noise(event.step + axis * 99, roll) - 0.5) * spread);
-  if (event.kind === "fire" && flight > 0 && flight < 1) {
-    const ends = [clamp(flight - 0.25), flight].map((along) =>
-      between(from, aim, along * (isHit ? 1 : 1.25)),
-    );
-    line(pen, ends, "#ffb03a80", 0.24);
-    line(pen, ends, "#fff7d6", 0.09);
-    disc(pen, between(from, aim, 0.06), 0.35 * (1 - flight), "#ffe9a8");
-  } else if (flight > 0 && flight < 1) {
-    pen.beginPath();
-    pen.arc(...aim, 0.6, roll * 2 + flight * 2, roll * 2 + flight * 2 + 1.6);
-    stroke(pen, "#f1fbff", 0.12);
-  }
-  if (isHit && flight >= 1 && flight < 1.8) drawBlast(pen, aim, 0.65, (flight - 1) / 0.8);
-}
-
-function drawBlast(pen, point, radius, share) {
-  pen.globalAlpha = 1 - share;
-  disc(pen, point, radius * Math.sqrt(share), "#ff7a2a");
-  disc(pen, point, radius * Math.sqrt(share) * 0.6, "#fff0b0");
-  pen.globalAlpha = 1;
 }

@@ -1,10 +1,11 @@
 // The viewer: a film on the map, and the controls that move through it.
 
+import { Cards } from "cards.js";
+import { Chronicle } from "chronicle.js";
 import { wireControls } from "controls.js";
 import { $, fill, h, toast } from "dom.js";
 import { INK, clamp } from "ink.js";
 import { Lens } from "lens.js";
-import { Cards, Chronicle } from "lists.js";
 import { Patrol } from "patrol.js";
 import { Playhead } from "playhead.js";
 import { Skirmish } from "skirmish.js";

@@ -1,44 +1,12 @@
-// What stands beside the map: the unit cards, the event list, and the marks on the scrubber.
+// The event list, and the marks on the scrubber.
 
-import { $, button, fill, h, sideOf } from "dom.js";
+import { $, fill, h, sideOf } from "dom.js";
 
 const WEIGHTS = new Map(
   Object.entries({ destroyed: "kill", kia: "kill", stall: "stall", stranded: "stall" }),
 );
 const MARK_SLOTS = 400;
 const ROWS_AROUND = 400; // A long list holds only the events near the present.
-
-export class Cards {
-  #made = new Map();
-
-  constructor(select) {
-    this.select = select;
-    for (const side of "ab") fill($(`cards-${side}`));
-  }
-
-  show(cards, selected) {
-    const stale = new Set(this.#made.keys());
-    for (const { name, side, classes, facts, contents } of cards) {
-      stale.delete(name);
-      if (!this.#made.has(name)) {
-        this.#made.set(
-          name,
-          $(`cards-${side}`).appendChild(
-            button("", () => this.select(name), { id: `card-${name}` }),
-          ),
-        );
-      }
-      const card = this.#made.get(name);
-      card.className = `card ${classes} ${name === selected ? "selected" : ""}`;
-      if (card.facts !== facts) fill(card, contents());
-      card.facts = facts;
-    }
-    for (const name of stale) {
-      this.#made.get(name).remove();
-      this.#made.delete(name);
-    }
-  }
-}
 
 export class Chronicle {
   #entries = []; // Each event with words, and the index of its frame.
