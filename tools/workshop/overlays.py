@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from highground.game import Session
 from highground.game.inputs import Document
 from highground.game.player import PolicyLike
-from highground.game.state import MAX_COUNT, SIDES
+from highground.game.state import MAX_COUNT
 from highground.systems.skirmish import Skirmish
 from highground.systems.skirmish.arena import MAX_RANGE
 from highground.tools.debug.decisions import subject_of
@@ -120,7 +120,7 @@ def _lint_terrain(game: Any) -> Document:
     from highground.tools.lint.terrain import lint_terrain, navigator_of, region_at, terrain_lines
 
     report, regions = lint_terrain(game), navigator_of(game).regions
-    homes = [region_at(regions, spawn) for side in range(len(SIDES)) for spawn in game.spawns[side]]
+    homes = [region_at(regions, spawn) for spawns in game.spawns for spawn in spawns]
     stride = stride_for(max(regions.shape), _POCKET_SAMPLES)
     pockets = ~np.isin(regions[::stride, ::stride], [0, *homes])
     cut_off = (*report.cut_off_objectives, *report.cut_off_spawns)

@@ -46,18 +46,14 @@ def _in_words(odds: Odds) -> Document:
     return {"rolls": rolls, "percent": percent, "damage": damage, "mean": math.prod(odds) / 100}
 
 
-def _by_hand(session: Session) -> Session:
-    for side in SIDES:
-        session.set_policy(side, HUMAN)
-    return session
-
-
 def move_preview(copy: Session, index: int) -> Document:
     """The path of a move, and who may strike at the unit as it leaves. It spoils the copy."""
     if copy.pending is None or getattr(copy.pending, "kind", "") not in _WALKS:
         raise InputError("no human is choosing a move now")
     since, strikers = copy._runner.log.count(), []
-    _by_hand(copy).submit(index)
+    for side in SIDES:
+        copy.set_policy(side, HUMAN)
+    copy.submit(index)
     while (view := copy.pending) is not None and view.kind == "free_strike":
         strikers.append(view.name(view.unit))
         copy.submit(0)
@@ -67,12 +63,14 @@ def move_preview(copy: Session, index: int) -> Document:
 
 def march_preview(copy: Session, squad: str, to: tuple[float, float]) -> Document:
     """The route that a squad would take to the cell nearest a point that it could stand on."""
+    from highground.systems.patrol.components import Order
     from highground.tools.lint.terrain import navigator_of
     from highground.tools.workshop.patrol_camera import planned_route
 
     game: Any = copy.game
     goal = navigator_of(game).nearest_passable(to)
-    copy.world.order(squad, "hold")
-    copy.world.order(squad, "march", goal)
+    # Both orders go by one route, but a squad ignores the one that it already has.
+    is_marching = copy.world.squad(squad).orders.order == Order.MARCH
+    copy.world.order(squad, "observe" if is_marching else "march", goal)
     path = copy.world.soldiers(squad)[0].path
     return {"to": goal, "route": planned_route(game, path) if path.active else None}

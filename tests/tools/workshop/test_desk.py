@@ -189,6 +189,7 @@ def test_a_march_is_previewed_without_being_ordered_and_then_goes_that_way(clien
     assert client.frames[-1]["routes"] == {"A1": shown["route"]}
     arrival = client.act("advance", ticks=6000, alerts=True)["alert"]
     assert arrival["step"] / 10 == pytest.approx(shown["route"]["time_s"], rel=0.05)
+    assert client.ask("route", squad="A1", to=[60, 20])["route"]["length_m"] == 0
 
 
 def test_scores_are_the_policys_at_that_frame_and_asking_changes_nothing(client):
